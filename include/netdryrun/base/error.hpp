@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace netdryrun {
+
+/// Something that keeps a run from completing. Its text is for the user.
+class Error : public std::runtime_error {
+public:
+    template <class... Args>
+    explicit Error(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// Something the user should know that does not change the verdict.
+struct Warning {
+    std::string code;
+    std::string node; ///< Empty when it concerns the whole lab.
+    std::string text;
+
+    bool operator==(const Warning&) const = default;
+};
+
+} // namespace netdryrun

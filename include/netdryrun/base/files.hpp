@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace netdryrun {
+
+namespace fs = std::filesystem;
+
+/// The largest file that is read into memory unless the caller allows more.
+inline constexpr std::size_t largest_input = std::size_t{32} << 20U;
+
+/// Throws Error unless `path` is a readable regular file of at most `most` bytes.
+std::string read_file(const fs::path& path, std::size_t most = largest_input);
+
+/// Replaces `path` in one step, so that a reader sees the old content or all of the new. Throws Error.
+void write_file(const fs::path& path, std::string_view content);
+
+/// Whether `path` is `folder` or lies below it. Both must be canonical.
+bool is_within(const fs::path& path, const fs::path& folder);
+
+std::string sha256(std::string_view bytes);
+
+/// Throws Error if the file cannot be read.
+std::string sha256_of_file(const fs::path& path);
+
+/// A private folder under the system's temporary one, removed with this object unless released.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const fs::path& path() const { return path_; }
+    void release() { released_ = true; }
+
+    static constexpr std::string_view name_prefix = "netdryrun-";
+
+private:
+    fs::path path_;
+    bool released_ = false;
+};
+
+} // namespace netdryrun

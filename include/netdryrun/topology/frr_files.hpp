@@ -1,0 +1,41 @@
+#pragma once
+
+#include "netdryrun/topology/topology.hpp"
+
+/// The files by which a lab configures FRR.
+namespace netdryrun::topology {
+
+inline constexpr std::string_view frr_daemons_file = "/etc/frr/daemons";
+inline constexpr std::string_view frr_config_file = "/etc/frr/frr.conf";
+
+/// Every FRR daemon, in the order they start.
+const Strings& frr_daemon_names();
+
+/// FRR's `daemons` file. It is shell text, which is read and never run.
+class FrrDaemons {
+public:
+    explicit FrrDaemons(std::string_view text);
+
+    bool enabled(const std::string& daemon) const;
+    std::string setting(const std::string& name) const;
+
+private:
+    std::map<std::string, std::string> settings_;
+};
+
+/// The node's `daemons` file: the one that is bound, or the one that its kind or image comes with.
+std::string daemons_file_text(const Node& node);
+
+/// Whether the node has a `frr.conf`, which is then its only configuration.
+bool has_integrated_config(const Node& node);
+
+/// Where the node sees the configuration files that the lab gives it and that FRR will read.
+Strings frr_config_files(const Node& node);
+
+/// The text of the node's FRR configuration files and `exec` lines, for a look before it boots.
+std::string configuration_text(const Node& node);
+
+/// The addresses that those give to the node's interfaces.
+std::set<net::Address> declared_addresses(const Node& node);
+
+} // namespace netdryrun::topology

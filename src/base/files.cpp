@@ -1,0 +1,121 @@
+#include "netdryrun/base/files.hpp"
+
+#include "netdryrun/base/error.hpp"
+
+#include <openssl/evp.h>
+
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <memory>
+
+#include <unistd.h>
+
+namespace netdryrun {
+namespace {
+
+std::ifstream open_regular(const fs::path& path) {
+    std::error_code error;
+    const auto status = fs::status(path, error);
+    if (error)
+        throw Error("cannot read {}: {}", path.string(), error.message());
+    if (!fs::is_regular_file(status))
+        throw Error("cannot read {}: it is not a regular file", path.string());
+    std::ifstream file(path, std::ios::binary);
+    if (!file)
+        throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
+    return file;
+}
+
+class Sha256 {
+public:
+    Sha256() { EVP_DigestInit(context_.get(), EVP_sha256()); }
+
+    void add(std::string_view bytes) { EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()); }
+
+    std::string hex() {
+        std::array<unsigned char, 32> digest{};
+        EVP_DigestFinal(context_.get(), digest.data(), nullptr);
+        return fmt::format("{:02x}", fmt::join(digest, ""));
+    }
+
+private:
+    std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+};
+
+bool write_in_place(const fs::path& path, std::string_view content) {
+    std::ofstream file(path, std::ios::binary);
+    file << content;
+    file.close();
+    return file.good();
+}
+
+} // namespace
+
+std::string read_file(const fs::path& path, std::size_t most) {
+    auto file = open_regular(path);
+    const auto size = fs::file_size(path);
+    if (size > most)
+        throw Error("{} is larger than the limit of {} MiB", path.string(), most >> 20U);
+    std::string content(size, '\0');
+    if (!file.read(content.data(), static_cast<std::streamsize>(size)))
+        throw Error("cannot read {} to its end", path.string());
+    return content;
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+    const auto failure = [&] { return Error("cannot write {}: {}", path.string(), std::strerror(errno)); };
+    std::error_code ignored;
+    // A pipe or a device, such as /dev/stdout, must not be replaced.
+    if (fs::is_other(path, ignored)) {
+        if (!write_in_place(path, content))
+            throw failure();
+        return;
+    }
+    const auto target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
+    const auto draft = target.parent_path() / fmt::format(".netdryrun-{}.tmp", getpid());
+    fs::remove(draft, ignored);
+    if (!write_in_place(draft, content) || std::rename(draft.c_str(), target.c_str()) != 0) {
+        const int cause = errno;
+        fs::remove(draft, ignored);
+        errno = cause;
+        throw failure();
+    }
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    const auto relative = path.lexically_relative(folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+std::string sha256(std::string_view bytes) {
+    Sha256 hash;
+    hash.add(bytes);
+    return hash.hex();
+}
+
+std::string sha256_of_file(const fs::path& path) {
+    auto file = open_regular(path);
+    Sha256 hash;
+    std::array<char, 16384> block{};
+    while (file.read(block.data(), block.size()).gcount() > 0)
+        hash.add({block.data(), static_cast<std::size_t>(file.gcount())});
+    if (file.bad())
+        throw Error("cannot read {} to its end", path.string());
+    return hash.hex();
+}
+
+TemporaryFolder::TemporaryFolder() {
+    auto name = (fs::canonical(fs::temp_directory_path()) / name_prefix).string() + "XXXXXX";
+    if (mkdtemp(name.data()) == nullptr)
+        throw Error("cannot make a temporary folder {}: {}", name, std::strerror(errno));
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    if (!released_)
+        fs::remove_all(path_, ignored);
+}
+
+} // namespace netdryrun

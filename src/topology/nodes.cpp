@@ -1,0 +1,268 @@
+#include "netdryrun/topology/expand.hpp"
+#include "netdryrun/topology/reader.hpp"
+
+#include <unistd.h>
+
+namespace netdryrun::topology {
+namespace {
+
+using input::Fields;
+using input::Yaml;
+
+constexpr std::size_t most_nodes = 5000;
+
+const Strings& interpreted_keys() {
+    static const Strings keys{
+        "kind",           "group",         "image",      "hostname",  "network-mode", "binds",
+        "exec",           "cmd",           "entrypoint", "env",       "env-files",    "sysctls",
+        "startup-config", "startup-delay", "daemons",    "mgmt-ipv4", "mgmt-ipv6"};
+    return keys;
+}
+
+const Yaml* child(const Yaml* parent, std::string_view key) {
+    return parent ? parent->find(key) : nullptr;
+}
+
+// The first value that is not empty, among mappings in falling precedence.
+std::string first_text(std::string_view key, std::initializer_list<const Yaml*> layers) {
+    for (const auto* layer : layers)
+        if (const auto* value = child(layer, key); value && !value->text.empty())
+            return value->text;
+    return {};
+}
+
+struct Sections {
+    const Yaml *defaults, *kinds, *groups;
+};
+
+class NodeReader {
+public:
+    NodeReader(const Yaml::Entry& entry, const Sections& sections, const LoadOptions& options,
+               input::Problems& problems, Topology& topology)
+        : options_(options), problems_(problems), topology_(topology), own_(*entry.value) {
+        node_.name = entry.key;
+        node_.position = entry.position;
+        const auto group_named_by = [&](const Yaml* layer) {
+            return child(sections.groups, first_text("group", {layer}));
+        };
+        node_.kind = lower(first_text(
+            "kind", {&own_, group_named_by(&own_), group_named_by(sections.defaults), sections.defaults}));
+        const auto* kind = child(sections.kinds, node_.kind);
+        const auto* group = child(sections.groups, first_text("group", {&own_, kind, sections.defaults}));
+        for (const auto* layer : {sections.defaults, kind, group, &own_})
+            if (layer)
+                layers_.push_back(layer);
+    }
+
+    Node read() && {
+        if (!is_plain_name(node_.name, "-_."))
+            problems_.add(node_.position,
+                          "the node name '{}' may have only letters, digits, '-', '_' and '.'", node_.name);
+        if (node_.kind.empty())
+            problems_.add(node_.position, "node '{}' has no kind", node_.name);
+        // Later layers win, and every `env` beats every env file.
+        for (const auto* layer : layers_)
+            read_layer(*layer);
+        node_.env.merge(env_from_files_);
+        if (const auto import = node_.env.extract("__IMPORT_ENVS"); import && import.mapped() == "true")
+            for (char** variable = environ; *variable != nullptr; ++variable)
+                add_assignment(*variable, node_.env);
+        node_.command = entrypoint_;
+        node_.command.insert(node_.command.end(), cmd_.begin(), cmd_.end());
+        if (node_.hostname.empty())
+            node_.hostname = node_.name;
+        for (auto& [target, bind] : binds_)
+            attempt(bind.position, "binds", [this, &bind = bind] { node_.binds.push_back(resolved(bind)); });
+        for (const auto& [key, value] : single_files_)
+            attempt(value->position, key,
+                    [this, &key = key, value = value] { read_file_key(key, value->text); });
+        Fields own(own_, "a node", problems_);
+        node_.management_v4 = own.address("mgmt-ipv4");
+        node_.management_v6 = own.address("mgmt-ipv6");
+        return std::move(node_);
+    }
+
+private:
+    void attempt(input::Position position, std::string_view key, const std::function<void()>& step) {
+        try {
+            step();
+        } catch (const input::InvalidInput&) {
+            throw;
+        } catch (const Error& error) {
+            problems_.add(position, "{}: {}", key, error.what());
+        }
+    }
+
+    void for_each_text(Fields& fields, std::string_view key, const std::function<void(const Yaml&)>& step) {
+        for (const auto& item : fields.list(key)) {
+            if (item->kind == Yaml::Kind::scalar && !is_in('\0', item->text))
+                attempt(item->position, key, [&] { step(*item); });
+            else
+                problems_.add(item->position, "{}: each entry must be text; quote one that holds ': '", key);
+        }
+    }
+
+    void read_layer(const Yaml& layer) {
+        Fields fields(layer, "a node", problems_);
+        const auto given = [&](std::string_view key) {
+            const auto* value = fields.raw(key);
+            return value && (value->kind > Yaml::Kind::scalar || !value->text.empty());
+        };
+        for (const auto& [key, text] : {std::pair{"image", &node_.image},
+                                        {"hostname", &node_.hostname},
+                                        {"network-mode", &node_.network_mode}})
+            if (given(key))
+                *text = fields.text(key).value_or("");
+        for (const auto& [key, argv] : {std::pair{"entrypoint", &entrypoint_}, {"cmd", &cmd_}})
+            if (given(key))
+                fields.text(key, [argv = argv](const std::string& line) {
+                    return join(*argv = split_command(line));
+                });
+        if (const auto delay = fields.number("startup-delay", 86'400))
+            node_.startup_delay = Seconds(*delay);
+        read_map(fields, "env", node_.env);
+        read_map(fields, "sysctls", node_.sysctls);
+        for_each_text(fields, "binds", [this](const Yaml& item) { read_bind(item); });
+        for_each_text(fields, "exec", [this](const Yaml& item) { read_exec(item); });
+        for (const auto* daemons :
+             {child(child(layer.find("extras"), "frr"), "daemons"), layer.find("daemons")})
+            if (daemons) {
+                node_.frr_daemons.clear();
+                for (const auto& daemon : daemons->items)
+                    node_.frr_daemons.push_back(daemon->text);
+            }
+        for (const auto* holder : {&layer, layer.find("extras"), layer.find("credentials")})
+            for (const auto key : file_keys)
+                if (const auto* value = child(holder, key))
+                    note_files(std::string(key), *value);
+        for (const auto& entry : layer.entries)
+            note_other_key(entry);
+    }
+
+    void read_map(Fields& fields, std::string_view key, std::map<std::string, std::string>& values) {
+        const auto* map = fields.map(key);
+        if (!map)
+            return;
+        for (const auto& entry : map->entries) {
+            if (!is_plain_name(entry.key, "-_./") || entry.value->kind > Yaml::Kind::scalar)
+                problems_.add(entry.position, "{}: '{}' must be a plain name with a single value", key,
+                              entry.key);
+            values[entry.key] = entry.value->text;
+        }
+    }
+
+    // A stage that only orders the start has no bearing on the lab, but one that runs commands has.
+    void note_other_key(const Yaml::Entry& entry) {
+        const auto& parts = entry.value->entries;
+        const bool is_interpreted = is_in(entry.key, interpreted_keys()) ||
+                                    (entry.key == "extras" && parts.size() == 1 && parts[0].key == "frr") ||
+                                    (entry.key == "stages" && std::ranges::none_of(parts, [](auto& stage) {
+                                         return stage.value->find("exec");
+                                     }));
+        if (is_interpreted)
+            return;
+        // Newer containerlab releases add keys, so only a likely slip is a mistake.
+        if (const auto hint = did_you_mean(entry.key, interpreted_keys()); !hint.empty())
+            problems_.add(entry.position, "unknown key '{}' in a node{}", entry.key, hint);
+        node_.other_keys.push_back({entry.key, entry.position});
+    }
+
+    void note_files(const std::string& key, const Yaml& value) {
+        if (!value.text.empty())
+            single_files_[key] = &value;
+        for (const auto& item : value.items)
+            attempt(item->position, key, [&] { read_file_key(key, item->text); });
+    }
+
+    void read_file_key(const std::string& key, const std::string& value) {
+        if (!is_local_path(value)) {
+            const bool is_url = !contains(value, "\n");
+            topology_.files_complete &= !is_url;
+            if (key == "startup-config" && is_url)
+                node_.other_keys.push_back({"startup-config from a URL", node_.position});
+            else if (key == "startup-config")
+                node_.inline_startup_config = value;
+            return;
+        }
+        const auto path = use_file(with_magic(value), options_, topology_);
+        if (key == "startup-config")
+            node_.startup_config = path;
+        if (key != "env-files")
+            return;
+        std::map<std::string, std::string> variables;
+        const auto text = input::decode(read_file(path));
+        for (const auto line : lines(text))
+            add_assignment(trim(line), variables);
+        variables.merge(env_from_files_);
+        env_from_files_ = std::move(variables);
+    }
+
+    static void add_assignment(std::string_view line, std::map<std::string, std::string>& variables) {
+        if (const auto equals = line.find('=');
+            equals != line.npos && is_plain_name(line.substr(0, equals), "_"))
+            variables.emplace(line.substr(0, equals), line.substr(equals + 1));
+    }
+
+    void read_bind(const Yaml& item) {
+        const auto parts = split(item.text, ':');
+        if (parts.size() < 2 || parts.size() > 3 || !parts[1].starts_with('/'))
+            throw Error("'{}' is not of the form source:/target[:mode]", item.text);
+        auto target = (fs::path(parts[1]) / "").lexically_normal().parent_path().string();
+        binds_[target] = {item.text, parts[0], target, std::string(parts.size() == 3 ? parts[2] : ""),
+                          item.position};
+    }
+
+    Bind resolved(Bind bind) {
+        const auto source = bind.source.string();
+        const bool is_generated = source.starts_with("__clabDir__/") &&
+                                  (contains(source, "/.tls") || source.ends_with("inventory.yml") ||
+                                   source.ends_with("topology-data.json"));
+        bind.source = is_generated ? fs::path() : use_file(with_magic(source), options_, topology_);
+        return bind;
+    }
+
+    void read_exec(const Yaml& item) {
+        auto text = with_magic(item.text);
+        auto argv = split_command(text);
+        if (!argv.empty() && std::ranges::find(node_.exec, text, &ExecLine::text) == node_.exec.end())
+            node_.exec.push_back({std::move(text), std::move(argv), item.position});
+    }
+
+    std::string with_magic(std::string text) const {
+        const auto lab_name = "clab-" + topology_.name;
+        const auto lab_folder = topology_.folder / lab_name;
+        text = replace_all(text, "__clabNodeDir__", (lab_folder / node_.name).string());
+        text = replace_all(text, "__clabDir__", lab_folder.string());
+        text = replace_all(text, "__clabLabName__", lab_name);
+        return replace_all(text, "__clabNodeName__", node_.name);
+    }
+
+    const LoadOptions& options_;
+    input::Problems& problems_;
+    Topology& topology_;
+    const Yaml& own_;
+    std::vector<const Yaml*> layers_; // In rising precedence.
+    Node node_;
+    Strings entrypoint_, cmd_;
+    std::map<std::string, Bind> binds_;
+    std::map<std::string, const Yaml*> single_files_;
+    std::map<std::string, std::string> env_from_files_;
+};
+
+} // namespace
+
+void read_nodes(Fields& section, const LoadOptions& options, Topology& topology) {
+    const Sections sections{section.map("defaults"), section.map("kinds"), section.map("groups")};
+    const auto* nodes = section.map("nodes");
+    if (!nodes || nodes->entries.empty()) {
+        section.reject("nodes", "the topology has no nodes");
+        return;
+    }
+    if (nodes->entries.size() > most_nodes)
+        section.problems().stop_at(nodes->position,
+                                   fmt::format("more than the limit of {} nodes", most_nodes));
+    for (const auto& entry : nodes->entries)
+        topology.nodes.push_back(NodeReader(entry, sections, options, section.problems(), topology).read());
+}
+
+} // namespace netdryrun::topology
