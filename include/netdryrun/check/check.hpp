@@ -1,0 +1,69 @@
+#pragma once
+
+#include "netdryrun/base/error.hpp"
+#include "netdryrun/input/fields.hpp"
+#include "netdryrun/net/query.hpp"
+
+namespace netdryrun::check {
+
+/// How a check's samples add up to a result.
+enum class Timing {
+    positive,   ///< Must pass on consecutive samples before the timeout.
+    hold,       ///< Post-convergence: every sample in the hold window must pass.
+    enter_hold, ///< Post-convergence, but may first wait for a passing sample.
+};
+
+struct Judgement {
+    bool passed = false;
+    std::string detail;
+    std::optional<Warning> warning = std::nullopt;
+};
+
+/// What one check expects of a node.
+struct Expectation {
+    std::string description; ///< Such as "BGP session to 10.0.0.1 is established".
+    Timing timing = Timing::positive;
+    net::Query query;
+    std::function<Judgement(const net::State&)> judge;
+    std::vector<Warning> warnings;
+    /// Set if this expects a session not to come up, so that nobody waits for it.
+    std::optional<net::SessionQuery> session_down;
+};
+
+struct Check {
+    std::string name, type, node;
+    input::Position position;
+    input::Values params;
+    Seconds timeout{0};
+    std::optional<Seconds> hold;
+    Expectation expects;
+};
+
+/// A kind of check. `read` takes the type's own keys, and reports mistakes through `fields`.
+struct CheckType {
+    std::string_view name;
+    std::string_view summary;
+    bool needs_router;
+    Expectation (*read)(input::Fields& fields, const std::string& vrf);
+};
+
+extern const CheckType bgp_session, bgp_prefixes, route, bgp_route, ping;
+
+const std::vector<const CheckType*>& check_types();
+
+/// Adapts a judgement of a query's own answer type.
+template <class Answer, class Judge>
+std::function<Judgement(const net::State&)> judging(Judge judge) {
+    return [judge = std::move(judge)](const net::State& state) { return judge(std::get<Answer>(state)); };
+}
+
+/// Why `sessions` are not exactly one, if they are not.
+std::optional<std::string> not_one_session(const net::Sessions& sessions, const std::string& neighbor);
+
+/// "established", or the state with what explains it.
+std::string describe_state(const net::Session& session);
+
+/// The warning for a ping that never leaves its node.
+Warning own_address_warning(const net::Address& target);
+
+} // namespace netdryrun::check

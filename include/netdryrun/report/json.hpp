@@ -1,0 +1,28 @@
+#pragma once
+
+#include "netdryrun/report/report.hpp"
+
+#include <boost/json/value.hpp>
+
+namespace netdryrun::report {
+
+inline constexpr std::string_view report_schema = "netdryrun.report/v1";
+
+boost::json::object to_json(const Report& report);
+
+/// Reads what `to_json` wrote. Throws if the document is not a v1 report.
+Report report_from_json(const boost::json::value& document);
+
+/// A document as a file: its top levels indented, and each check or other small part on one line.
+std::string json_text(const boost::json::value& document);
+
+// Parts that other documents share.
+boost::json::value to_json(std::string_view text); ///< Valid UTF-8, whatever `text` holds.
+boost::json::value text_or_null(std::string_view text);
+boost::json::array to_json(const Strings& texts);
+boost::json::object to_json(const Tested& tested);
+boost::json::object warnings_json(const std::vector<Warning>& warnings);
+boost::json::object evidence_json(const std::string& node, const driver::Reply& reply);
+double rounded(Seconds time);
+
+} // namespace netdryrun::report

@@ -1,0 +1,75 @@
+#include "netdryrun/check/check.hpp"
+
+namespace netdryrun::check {
+namespace {
+
+struct Range {
+    std::optional<std::uint64_t> min, max;
+
+    bool holds(std::uint64_t count) const { return count >= min.value_or(0) && count <= max.value_or(count); }
+};
+
+std::pair<Range, std::string> read_range(input::Fields& fields) {
+    const Range range{fields.number("min"), fields.number("max")};
+    const auto exact = fields.number("exact");
+    const bool has_bound = fields.has("min") || fields.has("max");
+    if (!has_bound && !fields.has("exact"))
+        fields.reject("min", "a bgp_prefixes check needs 'min', 'max' or 'exact'");
+    if (has_bound && fields.has("exact"))
+        fields.reject("exact", "'exact' cannot be combined with 'min' or 'max'");
+    if (range.min && range.max && range.min > range.max)
+        fields.reject("min", "'min' ({}) is greater than 'max' ({})", *range.min, *range.max);
+    if (exact)
+        return {{exact, exact}, fmt::format("== {}", *exact)};
+    Strings bounds;
+    if (range.min)
+        bounds.push_back(fmt::format(">= {}", *range.min));
+    if (range.max)
+        bounds.push_back(fmt::format("<= {}", *range.max));
+    return {range, join(bounds, " and ")};
+}
+
+Expectation read_bgp_prefixes(input::Fields& fields, const std::string& vrf) {
+    constexpr auto default_family = "ipv4-unicast";
+    fields.require({"neighbor"});
+    const auto neighbor = fields.text("neighbor", input::as_neighbor).value_or("");
+    const auto bounds = read_range(fields);
+    const auto range = bounds.first;
+    const auto family =
+        fields.choice("afi", {default_family, "ipv6-unicast", "evpn"}).value_or(default_family);
+
+    auto judge = [=, wanted = bounds.second](const net::PrefixCount& count) -> Judgement {
+        if (const auto problem = not_one_session(count.sessions, neighbor))
+            return {false, *problem};
+        const auto& session = count.sessions.front();
+        if (!session.established())
+            return {false, "the session is not established: it is " + describe_state(session)};
+        Judgement result{range.holds(count.accepted),
+                         counted(count.accepted, "prefix", "prefixes") + " accepted"};
+        if (!result.passed)
+            result.detail += ", expected " + wanted;
+        if (!session.family(family).negotiated)
+            result.warning = {"family_not_carried", "",
+                              fmt::format("the session to {} does not carry {}, so its count is always 0",
+                                          neighbor, family)};
+        return result;
+    };
+    Expectation expectation{.description = fmt::format("{}prefixes from {}{} {}",
+                                                       family == default_family ? "" : family + " ", neighbor,
+                                                       net::in_vrf(vrf), bounds.second),
+                            .timing = range.max ? Timing::enter_hold : Timing::positive,
+                            .query = net::PrefixCountQuery{{vrf, neighbor}, family},
+                            .judge = judging<net::PrefixCount>(judge)};
+    if (range.min == 0U && !range.max)
+        expectation.warnings.push_back(
+            {"min_zero", "", "'min: 0' alone accepts any count; it only shows that the session is up"});
+    return expectation;
+}
+
+} // namespace
+
+const CheckType bgp_prefixes{"bgp_prefixes",
+                             "The number of prefixes accepted from a neighbor is within a range.", true,
+                             read_bgp_prefixes};
+
+} // namespace netdryrun::check

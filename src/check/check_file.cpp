@@ -1,0 +1,144 @@
+#include "netdryrun/check/check_file.hpp"
+
+#include "netdryrun/check/check_reader.hpp"
+
+namespace netdryrun::check {
+namespace {
+
+void detect_drivers(CheckFile& file) {
+    for (const auto& node : file.topology.nodes)
+        if (const auto* found = driver::detect(node))
+            file.drivers[node.name] = found;
+}
+
+void read_topology(input::Fields& top, const topology::LoadOptions& options, CheckFile& file) {
+    const auto lab = top.text("lab");
+    if (!lab)
+        return;
+    try {
+        file.topology = topology::load(file.path.parent_path() / *lab, options);
+    } catch (const input::InvalidInput& invalid) {
+        top.problems().include(invalid);
+    } catch (const Error& error) {
+        top.reject("lab", "lab: {}", error.what());
+    }
+}
+
+void read_driver_overrides(input::Fields& top, const CheckReader& reader, CheckFile& file) {
+    const auto* nodes = top.map("nodes");
+    if (!nodes)
+        return;
+    for (const auto& entry : nodes->entries) {
+        input::Fields settings(*entry.value, "a node's settings", top.problems());
+        const auto name = settings.choice("driver", driver::driver_names());
+        settings.refuse_unknown_keys();
+        try {
+            if (const auto node = reader.as_node(entry.key); name)
+                file.drivers[node] = driver::find_driver(*name);
+        } catch (const Error& error) {
+            top.problems().add(entry.position, "nodes: {}", error.what());
+        }
+    }
+}
+
+fs::path only_topology_in(const fs::path& folder) {
+    std::vector<fs::path> found;
+    for (const auto& entry : fs::directory_iterator(folder))
+        if (const auto name = entry.path().filename().string();
+            name.ends_with(".clab.yml") || name.ends_with(".clab.yaml"))
+            found.push_back(entry.path());
+    if (found.size() != 1)
+        throw Error("{} has no {}, and {} *.clab.yml; name the file", folder.string(), check_file_name,
+                    found.empty() ? "no" : "more than one");
+    return found.front();
+}
+
+bool looks_like_topology(std::string_view bytes) {
+    const auto text = input::decode(bytes);
+    return std::ranges::any_of(lines(text),
+                               [](std::string_view line) { return line.starts_with("topology:"); }) ||
+           contains(text, "\"topology\":");
+}
+
+// The check file, or else the topology, that PATH means.
+fs::path lab_file_at(const fs::path& path, const topology::LoadOptions& options) {
+    options.confine(path);
+    auto target = check_file_at(path);
+    if (fs::is_directory(path) && !fs::exists(target))
+        target = only_topology_in(path);
+    options.confine(target);
+    return target;
+}
+
+CheckFile without_checks(const fs::path& topology_file, const topology::LoadOptions& options) {
+    CheckFile file{.path = topology_file, .topology = topology::load(topology_file, options)};
+    file.sha256 = file.topology.sha256;
+    detect_drivers(file);
+    return file;
+}
+
+} // namespace
+
+const driver::Driver* CheckFile::driver_of(const std::string& node) const {
+    const auto found = drivers.find(node);
+    return found == drivers.end() ? nullptr : found->second;
+}
+
+fs::path check_file_at(const fs::path& path) {
+    std::error_code ignored;
+    if (!fs::is_directory(path, ignored))
+        return path;
+    const auto usual = (path / check_file_name).lexically_normal();
+    const auto longer = fs::path(usual).replace_extension(".yaml");
+    return !fs::exists(usual, ignored) && fs::exists(longer, ignored) ? longer : usual;
+}
+
+CheckFile parse(std::string_view bytes, const fs::path& path, const topology::LoadOptions& options) {
+    CheckFile file{.path = path, .sha256 = sha256(bytes)};
+    input::Problems problems(path.string());
+    const auto document = input::parse_yaml(input::decode(bytes), problems);
+    if (document->find("topology") && !document->find("lab"))
+        problems.stop_at(document->position,
+                         fmt::format("this is a topology; give the {} that names it", check_file_name));
+
+    input::Fields top(*document, "a check file", problems);
+    top.require({"lab", "checks"});
+    read_topology(top, options, file);
+    file.timeout = top.seconds("timeout").value_or(default_timeout);
+    detect_drivers(file);
+    CheckReader reader(file);
+    read_driver_overrides(top, reader, file);
+    file.checks = reader.read_list(top);
+    top.allow_extension_keys();
+    top.refuse_unknown_keys();
+    problems.throw_if_any();
+    return file;
+}
+
+CheckFile load(const fs::path& path, const topology::LoadOptions& options) {
+    const auto file = check_file_at(path);
+    options.confine(file);
+    return check::parse(read_file(file), file, options);
+}
+
+CheckFile load_lab(const fs::path& path, const topology::LoadOptions& options) {
+    const auto target = lab_file_at(path, options);
+    const auto bytes = read_file(target);
+    return looks_like_topology(bytes) ? without_checks(target, options)
+                                      : check::parse(bytes, target, options);
+}
+
+CheckFile locate_lab(const fs::path& path, topology::LoadOptions options) {
+    options.allow_missing_files = true;
+    auto target = lab_file_at(path, options);
+    if (const auto bytes = read_file(target); !looks_like_topology(bytes)) {
+        input::Problems problems(target.string());
+        const auto document = input::parse_yaml(input::decode(bytes), problems);
+        if (!document->find("lab"))
+            problems.stop_at(document->position, "a check file needs 'lab'");
+        target = target.parent_path() / document->find("lab")->text;
+    }
+    return without_checks(target, options);
+}
+
+} // namespace netdryrun::check

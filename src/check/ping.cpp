@@ -1,0 +1,51 @@
+#include "netdryrun/check/check.hpp"
+
+namespace netdryrun::check {
+namespace {
+
+constexpr std::uint64_t default_packets = 3;
+constexpr std::uint64_t most_packets = 10'000;
+
+Expectation read_ping_check(input::Fields& fields, const std::string& vrf) {
+    fields.require({"target"});
+    const auto target = fields.address("target"), source = fields.address("source");
+    const auto expect = fields.choice("expect", {"success", "failure"}).value_or("success");
+    const auto count = fields.number("count", most_packets).value_or(default_packets);
+    const auto needed =
+        fields.number("min_replies", most_packets).value_or(std::max<std::uint64_t>(count, 2) - 1);
+    const bool wants_replies = expect == "success";
+
+    for (const auto& [key, address] : {std::pair{"target", target}, {"source", source}})
+        if (address && address->is_unspecified())
+            fields.reject(key, "{}: {} is nobody's address", key, address->str());
+    if (target && source && target->is_v6 != source->is_v6)
+        fields.reject("source", "'source' and 'target' must both be IPv4 or both be IPv6");
+    if (wants_replies && (needed == 0 || (needed > count && count > 0)))
+        fields.reject("min_replies", "'min_replies' must be from 1 to 'count' ({})", count);
+
+    auto judge = [=](const net::PingResult& result) -> Judgement {
+        const auto seen = result.no_route.empty() ? fmt::format("{}/{} replies", result.replies, result.sent)
+                                                  : fmt::format("0 replies ({})", result.no_route);
+        if (wants_replies ? result.replies >= needed : result.replies == 0)
+            return {true, seen};
+        return {false, wants_replies ? fmt::format("{}, expected at least {}", seen, needed)
+                                     : seen + ", expected none"};
+    };
+    const net::PingQuery query{vrf, target.value_or(net::Address()), source, count, ""};
+    return {.description = fmt::format("ping {}{}{} expects {}", query.target.str(),
+                                       source ? " from " + source->str() : "", net::in_vrf(vrf), expect),
+            .timing = wants_replies ? Timing::positive : Timing::hold,
+            .query = query,
+            .judge = judging<net::PingResult>(judge)};
+}
+
+} // namespace
+
+Warning own_address_warning(const net::Address& target) {
+    return {"ping_own_address", "",
+            fmt::format("{} is the node's own address, so the ping never leaves it", target.str())};
+}
+
+const CheckType ping{"ping", "A target answers pings from a node, or does not.", false, read_ping_check};
+
+} // namespace netdryrun::check
