@@ -1,0 +1,51 @@
+#pragma once
+
+#include "netdryrun/engine/site.hpp"
+
+namespace netdryrun::cli {
+
+enum class Tone { plain, good, bad, doubtful, faint };
+
+/// Standard output for people. All text is made printable here, so none can move the cursor or set colours.
+class Console {
+public:
+    Console();
+
+    /// Prints `label` in `tone`, and then `text`, as one line.
+    void say(Tone tone, std::string_view label, std::string_view text = {});
+    void say(std::string_view text) { say(Tone::plain, {}, text); }
+    void warn(const Warning& warning);
+
+    /// In a pipe, prints each phase of a run as it begins. A terminal has the live line instead.
+    void follow(engine::Progress& progress, const std::string& lab);
+
+    /// Runs `work`, and on a terminal meanwhile keeps `status` on one live line.
+    Task<> while_showing(std::function<std::string()> status, Task<> work);
+
+    /// Prints to standard error.
+    static void complain(std::string_view text);
+
+private:
+    Task<> refresh(const std::function<std::string()>& status, Stop stop);
+    void clear_live_line();
+
+    bool is_terminal_, has_colour_;
+    bool shows_live_line_ = false;
+};
+
+/// A run's progress in a few words.
+std::string describe(const engine::Progress& progress);
+
+Tone tone_of(report::Status status);
+
+/// Prints every check, the warnings and the closing line.
+void print_report(Console& console, const report::Report& report);
+
+/// Prints a check's line and, if it failed, what is behind that.
+void print_check(Console& console, const report::CheckResult& check, const std::string& config);
+
+/// Prints the line that sums up a run, after any further lines of `outcome`.
+void print_closing(Console& console, report::Status status, const std::string& outcome,
+                   const std::string& facts);
+
+} // namespace netdryrun::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "netdryrun/engine/clock.hpp"
+#include "netdryrun/engine/convergence.hpp"
+#include "netdryrun/engine/sampler.hpp"
+#include "netdryrun/lab/census.hpp"
+
+namespace netdryrun::engine {
+
+enum class Keep { never, on_failure, always };
+
+struct Options {
+    Timers timers;
+    bool deploy = true; ///< Else the lab is already up, and is left as it is.
+    Keep keep = Keep::never;
+    bool allow_boot_errors = false;
+    bool fail_fast = false;
+    bool is_copy = false; ///< One of several labs of a topology, so another that is up is no obstacle.
+};
+
+/// What every run of this process works with.
+struct Context {
+    Clock& clock;
+    lab::LabSource& labs;
+};
+
+/// How far a run has come, for whoever shows it.
+struct Progress {
+    std::string phase;
+    std::size_t done = 0, total = 0;
+    std::string awaited;
+    std::function<void(const Progress&)> on_phase;
+
+    void enter(std::string next) {
+        phase = std::move(next);
+        awaited.clear();
+        if (on_phase)
+            on_phase(*this);
+    }
+};
+
+/// A lab that is up, and the means to look at it.
+struct Site {
+    const check::CheckFile& file;
+    const Options& options;
+    Clock& clock;
+    lab::Lab& lab;
+    Sampler& sampler;
+    const lab::Boot& boot;
+    const lab::Census& census; ///< From the start.
+    Progress& progress;
+    Seconds began;
+
+    /// The routers on which BGP runs.
+    Strings bgp_speakers() const;
+};
+
+} // namespace netdryrun::engine

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "netdryrun/lab/machine.hpp"
+
+namespace netdryrun::lab {
+
+/// The runtime that deploys with containerlab, and runs commands with `docker exec`.
+std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine);
+
+} // namespace netdryrun::lab

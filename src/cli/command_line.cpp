@@ -1,0 +1,185 @@
+#include "netdryrun/cli/console.hpp"
+#include "netdryrun/cli/report_files.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace netdryrun::cli {
+namespace {
+
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", fmt::format("netdryrun {}", report::version()));
+        app_.footer(
+            "PATH is a netdryrun.yml or its folder, '.' by default.\n"
+            "Exit status: 0 passed, 1 failed, 2 error, 3 inconclusive, 128 + the signal if interrupted.");
+        add_validate();
+        add_run();
+        add_check();
+        add_exec();
+        add_destroy();
+    }
+
+    int run(int argc, char** argv) {
+        try {
+            refuse_unknown_command(argc > 1 ? argv[1] : "");
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            return app_.exit(request);
+        } catch (const CLI::ParseError& error) {
+            spoil_earlier_reports(error.what());
+            throw Error("{}; see 'netdryrun {}--help'", error.what(),
+                        app_.get_subcommands().empty() ? ""
+                                                       : app_.get_subcommands().front()->get_name() + " ");
+        }
+        if (app_.get_subcommands().empty()) {
+            Console::complain(app_.help());
+            return exit_error;
+        }
+        if (settings_.paths.empty())
+            settings_.paths = {"."};
+        return commands_.at(app_.get_subcommands().front()->get_name())(settings_);
+    }
+
+private:
+    CLI::App& add_command(const std::string& name, const std::string& summary,
+                          int (*action)(const Settings&)) {
+        commands_[name] = action;
+        return *app_.add_subcommand(name, summary);
+    }
+
+    void refuse_unknown_command(const std::string& word) const {
+        Strings names;
+        for (const auto& [name, action] : commands_)
+            names.push_back(name);
+        if (!word.empty() && !word.starts_with('-') && !commands_.contains(word))
+            throw Error("there is no command '{}'{}", word, did_you_mean(word, names));
+    }
+
+    // A mistyped option must not leave the last run's pass in place.
+    void spoil_earlier_reports(const std::string& error) {
+        for (const auto& [option, path] : report_options_)
+            if (!option->results().empty())
+                *path = option->results().back();
+        claim_reports(settings_.reports, "", error);
+    }
+
+    void add_path(CLI::App& command) {
+        command
+            .add_option_function<std::string>(
+                "PATH", [this](const std::string& path) { settings_.paths = {path}; },
+                "A check file or its folder")
+            ->type_name("");
+    }
+
+    void add_runtime(CLI::App& command) {
+        static const std::map<std::string, lab::Runtime> runtimes{
+            {"auto", lab::Runtime::automatic},
+            {"netns", lab::Runtime::netns},
+            {"containerlab", lab::Runtime::containerlab}};
+        command
+            .add_option_function<std::string>(
+                "--runtime", [this](const std::string& name) { settings_.runtime = runtimes.at(name); },
+                "auto (the default) is containerlab if that is on PATH, else netns")
+            ->check(CLI::IsMember(runtimes).description(""))
+            ->type_name("auto|netns|containerlab");
+    }
+
+    static void add_seconds(CLI::App& command, const std::string& name, Seconds& value, Seconds least,
+                            const std::string& help) {
+        const auto set = [=, &value](const std::string& text) {
+            value = Seconds(to_number<double>(text).value_or(-1));
+            if (!(value.count() >= least.count() && value <= longest_timer))
+                throw CLI::ValidationError(name,
+                                           fmt::format("'{}' is not a number of seconds from {:g} to {:g}",
+                                                       text, least.count(), longest_timer.count()));
+        };
+        command
+            .add_option_function<std::string>(name, set,
+                                              fmt::format("{} (default {:g})", help, value.count()))
+            ->type_name("SECONDS");
+    }
+
+    void add_timers(CLI::App& command) {
+        constexpr Seconds shortest{0.01};
+        auto& timers = settings_.options.timers;
+        add_seconds(command, "--settle", timers.settle, Seconds(0), "Delay after the lab has converged");
+        add_seconds(command, "--hold", timers.hold, shortest, "How long a post-convergence check must hold");
+        add_seconds(command, "--interval", timers.interval, shortest, "Time between samples");
+    }
+
+    void add_report(CLI::App& command, const std::string& name, std::string& path, const std::string& help) {
+        report_options_.emplace_back(command.add_option(name, path, help)->type_name("FILE"), &path);
+    }
+
+    void add_judging(CLI::App& command) {
+        add_runtime(command);
+        add_timers(command);
+        command.add_flag("--fail-fast", settings_.options.fail_fast, "End at the first certain failure");
+        command.add_flag("--allow-boot-errors", settings_.options.allow_boot_errors,
+                         "Only warn of rejected config lines and failed exec lines");
+        add_report(command, "--json", settings_.reports.json, "Write the verdict as JSON");
+    }
+
+    void add_validate() {
+        add_command("validate", "Read check files and their topologies; start nothing", validate)
+            .add_option("PATH", settings_.paths, "Check files or folders")
+            ->type_name("");
+    }
+
+    void add_run() {
+        auto& command = add_command("run", "Boot a lab, check it and destroy it", cli::run);
+        add_path(command);
+        add_judging(command);
+        auto& keep = settings_.options.keep;
+        auto* always = command.add_flag_callback(
+            "--keep", [&keep] { keep = engine::Keep::always; }, "Leave the lab up");
+        command
+            .add_flag_callback(
+                "--keep-on-failure", [&keep] { keep = engine::Keep::on_failure; },
+                "Leave the lab up unless it passed")
+            ->excludes(always);
+    }
+
+    void add_check() {
+        auto& command =
+            add_command("check", "Check a lab that is already up, and change nothing in it", cli::run);
+        add_path(command);
+        add_judging(command);
+        command.callback([this] { settings_.options.deploy = false; });
+    }
+
+    void add_exec() {
+        auto& command = add_command("exec", "Run a command on a node of a kept lab", exec);
+        add_path(command);
+        command.get_option("PATH")->required();
+        command.add_option("NODE", settings_.node, "A node of the topology")->required()->type_name("");
+        command.add_option("COMMAND", settings_.command, "The command, after --")->required()->type_name("");
+        add_runtime(command);
+    }
+
+    void add_destroy() {
+        auto& command = add_command("destroy", "Remove a kept lab", destroy);
+        add_path(command);
+        add_runtime(command);
+    }
+
+    CLI::App app_{"Tests a network change on real routing software before it reaches production.",
+                  "netdryrun"};
+    Settings settings_;
+    std::map<std::string, int (*)(const Settings&)> commands_;
+    std::vector<std::pair<const CLI::Option*, std::string*>> report_options_;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return CommandLine().run(argc, argv);
+    } catch (const std::exception& error) {
+        Console::complain(fmt::format("netdryrun: {}", error.what()));
+        return exit_error;
+    }
+}
+
+} // namespace netdryrun::cli

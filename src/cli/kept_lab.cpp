@@ -1,0 +1,50 @@
+// `exec` and `destroy`.
+#include "netdryrun/cli/console.hpp"
+#include "netdryrun/cli/settings.hpp"
+#include "netdryrun/process/loop.hpp"
+
+#include <unistd.h>
+
+namespace netdryrun::cli {
+namespace {
+
+Task<> find_command(const Settings& settings, const check::CheckFile& file, Strings& command) {
+    lab::Machine machine(settings.runtime);
+    const auto lab = co_await machine.find_lab(file, Stop());
+    if (!lab)
+        throw Error("lab {} is not up; start it with 'netdryrun run --keep'", file.topology.name);
+    command =
+        lab->enter(settings.node, settings.command, isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0);
+}
+
+Task<> destroy_lab(const Settings& settings, const check::CheckFile& file, Stop stop) {
+    lab::Machine machine(settings.runtime);
+    const auto lab = co_await machine.find_lab(file, stop);
+    if (lab)
+        co_await lab->destroy();
+    Console().say(fmt::format("lab {} {}", one_line(file.topology.name), lab ? "is destroyed" : "is not up"));
+}
+
+} // namespace
+
+int exec(const Settings& settings) {
+    const auto file = check::locate_lab(settings.paths.front(), load_options());
+    if (!file.topology.find(settings.node))
+        throw Error("the topology has no node '{}'{}", settings.node,
+                    did_you_mean(settings.node, file.topology.node_names()));
+    Strings command;
+    process::run_blocking(find_command(settings, file, command));
+    // The command takes this process's place, and with it the terminal, the signals and the exit status.
+    std::signal(SIGPIPE, SIG_DFL);
+    execvp(command.front().c_str(), process::c_strings(command).data());
+    throw Error("cannot start {}: {}", command.front(), std::strerror(errno));
+}
+
+int destroy(const Settings& settings) {
+    const auto file = check::locate_lab(settings.paths.front(), load_options());
+    const int signal =
+        process::run_main([&](Stop stop) { return destroy_lab(settings, file, std::move(stop)); });
+    return signal == 0 ? 0 : exit_signal_base + signal;
+}
+
+} // namespace netdryrun::cli

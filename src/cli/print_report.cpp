@@ -1,0 +1,84 @@
+#include "netdryrun/cli/console.hpp"
+
+namespace netdryrun::cli {
+namespace {
+
+constexpr std::size_t longest_line = 500;
+
+std::string upper(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::toupper(c); });
+    return result;
+}
+
+// "FRR 8.4.4", or "FRR 10.3 on r1, r2; SR Linux v25.3 on s1".
+std::string software_of(const report::Environment& environment) {
+    std::map<std::string, Strings> nodes_by_software;
+    for (const auto& node : environment.nodes)
+        if (!node.software.empty())
+            nodes_by_software[node.software].push_back(node.name);
+    Strings parts;
+    for (const auto& [software, nodes] : nodes_by_software)
+        parts.push_back(software + " on " + join_some(nodes));
+    return join(parts, "; ");
+}
+
+} // namespace
+
+Tone tone_of(report::Status status) {
+    if (status == report::Status::passed)
+        return Tone::good;
+    return status == report::Status::inconclusive ? Tone::doubtful : Tone::bad;
+}
+
+void print_check(Console& console, const report::CheckResult& check, const std::string& config) {
+    const auto recovery =
+        check.recovery ? fmt::format(", recovered in {:.1f}s", check.recovery->count()) : "";
+    const auto line = fmt::format(" {} -- {} ({:.1f}s{})", one_line(check.name, longest_line),
+                                  one_line(check.detail, longest_line), check.duration.count(), recovery);
+    if (!check.finished) {
+        console.say(Tone::doubtful, "  [SKIP]", line);
+        return;
+    }
+    console.say(check.passed ? Tone::good : Tone::bad, check.passed ? "  [PASS]" : "  [FAIL]", line);
+    if (check.passed)
+        return;
+    const auto explain = [&](std::string_view label, const std::string& text) {
+        console.say(Tone::faint, fmt::format("         {:<10}", label), one_line(text, longest_line));
+    };
+    explain("expected:",
+            fmt::format("{} on {} ({})", check.expected, check.node, input::locate(config, {check.line, 0})));
+    explain("seen:", check.history.empty() ? check.detail : check.history.back().detail);
+    for (const auto& reply : check.evidence)
+        explain("command:", reply->command);
+}
+
+void print_closing(Console& console, report::Status status, const std::string& outcome,
+                   const std::string& facts) {
+    auto parts = lines(outcome);
+    const auto last = parts.empty() ? std::string_view() : parts.back();
+    for (std::size_t i = 0; i + 1 < parts.size(); ++i)
+        console.say(parts[i]);
+    console.say(tone_of(status), upper(report::name_of(status)) + ":",
+                fmt::format(" {}{}", last, facts.empty() ? "" : " (" + facts + ")"));
+}
+
+void print_report(Console& console, const report::Report& report) {
+    if (std::ranges::any_of(report.checks, &report::CheckResult::finished))
+        for (const auto& check : report.checks)
+            print_check(console, check, report.config);
+    for (const auto& warning : report.all_warnings())
+        console.warn(warning);
+    if (report.kept)
+        console.say(
+            fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- vtysh', and remove it "
+                        "with 'netdryrun destroy {0}'.",
+                        shell_line({report.config})));
+    Strings facts{fmt::format("{:.1f}s", report.duration.count()), report.environment.runtime + " runtime",
+                  software_of(report.environment)};
+    std::erase(facts, "");
+    print_closing(console, report.status, report.outcome(),
+                  report.status == report::Status::error ? "" : join(facts));
+}
+
+} // namespace netdryrun::cli

@@ -1,0 +1,119 @@
+#include "netdryrun/lab/boot_faults.hpp"
+
+namespace netdryrun::lab {
+namespace {
+
+struct Rejection {
+    int line = 0;
+    std::string reason, text;
+};
+
+// vtysh:     line 17: % Unknown command[25]:  nieghbor foo
+//            line 16: Failure to communicate[13] to bgpd, line:  neighbor 10.0.0.7 route-map X in
+// A daemon:  ... No such command on config line 3:  nieghbor foo
+std::optional<Rejection> parse_rejection(std::string_view entry, std::string_view entry_before) {
+    constexpr std::string_view from_daemon = " on config line ", from_vtysh = "line ";
+    const auto daemon_at = entry.find(from_daemon), vtysh_at = entry.find(from_vtysh);
+    const bool is_daemon = daemon_at != std::string_view::npos;
+    if (vtysh_at == std::string_view::npos)
+        return std::nullopt;
+    auto rest = entry.substr(is_daemon ? daemon_at + from_daemon.size() : vtysh_at + from_vtysh.size());
+    const auto colon = rest.find(": ");
+    const auto number = to_number<int>(rest.substr(0, colon));
+    if (!number || colon == std::string_view::npos)
+        return std::nullopt;
+    rest.remove_prefix(colon + 2);
+    if (is_daemon)
+        return Rejection{*number, contains(entry, "No such command") ? "unknown command" : "refused",
+                         one_line(rest)};
+    const auto text_at = rest.find(": ");
+    if (text_at == std::string_view::npos)
+        return std::nullopt;
+    auto reason = rest.starts_with('%') ? rest.substr(0, rest.find_first_of("[:")) : entry_before;
+    reason = reason.starts_with('%') ? reason.substr(1) : "refused";
+    return Rejection{*number, lower(one_line(reason)), one_line(rest.substr(text_at + 2))};
+}
+
+std::string as_the_user_knows_it(const topology::Node& node, const std::string& path) {
+    const auto file =
+        node.startup_config.empty() || !node.is_frr_kind() ? node.bound_file(path) : node.startup_config;
+    if (!file)
+        return path;
+    const auto here = fs::current_path();
+    return (is_within(*file, here) ? file->lexically_relative(here) : *file).string();
+}
+
+bool only_readds_addresses(const topology::ExecLine& line, const process::Outcome& outcome) {
+    const auto& argv = line.argv;
+    const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
+    const auto object = std::find_if_not(argv.begin() + 1, argv.end(), is_option);
+    const bool adds_address = fs::path(argv[0]).filename() == "ip" && argv.end() - object > 1 &&
+                              std::string_view("address").starts_with(object[0]) &&
+                              std::string_view("add").starts_with(object[1]);
+    // This wording is about addresses alone. "File exists" can be about a route or a link.
+    const auto said = lower(outcome.output);
+    const bool is_lone_shell_command =
+        contains(line.text, "ip addr") && line.text.find_first_of(";&|\n") == std::string::npos;
+    return outcome.failure.empty() && (adds_address || is_lone_shell_command) &&
+           (contains(said, "file exists") || contains(said, "address already assigned"));
+}
+
+} // namespace
+
+std::string explain(const std::vector<BootFault>& faults) {
+    constexpr std::size_t most_listed = 50;
+    std::string text;
+    for (std::size_t i = 0; i < std::min(faults.size(), most_listed); ++i)
+        text += fmt::format("{}: {}\n", faults[i].node, faults[i].text);
+    return text + fmt::format("the lab did not run its files as written ({}). If it works regardless, "
+                              "--allow-boot-errors turns these into warnings",
+                              counted(faults.size(), "boot error"));
+}
+
+void note_rejected_lines(const topology::Node& node, const std::string& path, std::string_view log,
+                         std::vector<BootFault>& faults) {
+    const auto note = [&](const std::string& place, const std::string& what, const std::string& why) {
+        const auto start = fmt::format("{}: FRR rejected {}", place, what);
+        // FRR 10 reports a line once for each daemon.
+        if (std::ranges::none_of(faults, [&](auto& fault) {
+                return fault.node == node.name && fault.text.starts_with(start);
+            }))
+            faults.push_back({node.name, fmt::format("{} ({})", start, why), what});
+    };
+    const auto shown = as_the_user_knows_it(node, path);
+    std::string_view before;
+    bool found_line = false;
+    for (const auto entry : lines(log)) {
+        if (const auto rejection = parse_rejection(entry, std::exchange(before, entry))) {
+            note(input::locate(shown, {rejection->line, 0}), "'" + rejection->text + "'", rejection->reason);
+            found_line = true;
+        }
+    }
+    // Lines that are applied as one transaction fail without a line number.
+    for (const auto* sign :
+         {"Error description:", "% Configuration failed", "% Failed to edit", "processing failure"}) {
+        if (const auto at = log.find(sign); at != std::string_view::npos && (!found_line || sign[0] == 'E')) {
+            note(shown, "part of the file", one_line(log.substr(at), 300));
+            break;
+        }
+    }
+}
+
+std::optional<BootFault> exec_fault(const topology::Topology& topology, const topology::Node& node,
+                                    const topology::ExecLine& line, const process::Outcome& outcome) {
+    // A shell line can hide vtysh's exit status, and vtysh itself does not always set it.
+    const bool vtysh_refused =
+        contains(line.text, "vtysh") &&
+        std::ranges::any_of(std::array{"% Unknown command", "% Command incomplete", "% Ambiguous command",
+                                       "% Configuration failed"},
+                            [&](const char* sign) { return contains(outcome.output, sign); });
+    if ((outcome.succeeded() && !vtysh_refused) || only_readds_addresses(line, outcome))
+        return std::nullopt;
+    const auto what = fmt::format("exec '{}' failed", one_line(line.text));
+    return BootFault{node.name,
+                     fmt::format("{}: {}: {}", input::locate(topology.shown, {line.position.line, 0}), what,
+                                 outcome.complaint()),
+                     what};
+}
+
+} // namespace netdryrun::lab

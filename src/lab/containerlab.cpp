@@ -1,0 +1,294 @@
+#include "netdryrun/lab/containerlab.hpp"
+
+#include "netdryrun/lab/boot_faults.hpp"
+#include "netdryrun/lab/census.hpp"
+#include "netdryrun/lab/containerlab_copy.hpp"
+#include "netdryrun/lab/docker.hpp"
+#include "netdryrun/lab/hosted_lab.hpp"
+#include "netdryrun/process/file_lock.hpp"
+#include "netdryrun/process/loop.hpp"
+#include "netdryrun/topology/frr_files.hpp"
+
+namespace netdryrun::lab {
+namespace {
+
+using process::Access;
+
+constexpr Seconds containerlab_limit{3600}; // It may pull images and boot virtual machines.
+constexpr std::string_view made_network_marker = "made-network";
+
+fs::path containerlab_program() {
+    if (auto program = process::find_program("containerlab"))
+        return *program;
+    throw Error("containerlab is not installed; put it on PATH, or use --runtime netns");
+}
+
+// containerlab takes every flag from the environment too, so an inherited CLAB_DESTROY_ALL would be obeyed.
+process::Program containerlab_call(Strings arguments, const fs::path& folder) {
+    Strings environment{"CLAB_VERSION_CHECK=disable", "NO_COLOR=1", "CLAB_LABDIR_BASE=" + folder.string()};
+    for (char** variable = environ; *variable != nullptr; ++variable)
+        if (!std::string_view(*variable).starts_with("CLAB_"))
+            environment.emplace_back(*variable);
+    arguments.insert(arguments.begin(), containerlab_program().string());
+    return {std::move(arguments), std::move(environment)};
+}
+
+std::string containerlab_complaint(const process::Outcome& outcome) {
+    const std::string_view log = outcome.errors;
+    if (contains(log, "root privileges") || contains(log, "clab_admins") || contains(log, "sudo privileges"))
+        return "containerlab needs root; run as root or join the clab_admins group, or use --runtime netns";
+    const auto at = log.rfind("ERROR"); // It closes with a banner and the cause.
+    return "containerlab failed: " + (at == std::string_view::npos || !outcome.failure.empty()
+                                          ? outcome.complaint()
+                                          : one_line(log.substr(at + std::strlen("ERROR")), 500));
+}
+
+class Containerlab final : public HostedLab {
+public:
+    using HostedLab::HostedLab;
+
+    std::string runtime() const override { return "containerlab"; }
+    bool shares_host() const override { return !clab::needs_whole_host(topology()); }
+
+    Task<Boot> deploy(Stop stop) override {
+        containerlab_program();
+        co_await list_containers(machine(), stop);
+        // The locks are on the two programs' own files: every user finds them, and they leave nothing behind.
+        const auto access = shares_host() ? Access::shared : Access::exclusive;
+        turn_ = co_await process::lock_file(process::find_program("docker").value(), access, stop);
+        co_await create_containers(stop);
+        Boot boot;
+        const auto finish = [&](const topology::Node& node) { return boot_node(node, boot, stop); };
+        co_await process::for_each(topology().nodes, finish);
+        co_return boot;
+    }
+
+    Task<bool> attach(Stop stop) override {
+        const auto containers = co_await list_containers(machine(), stop);
+        const auto found = std::ranges::find_if(containers, [&](const Container& container) {
+            std::error_code ignored;
+            if (container.user_file.empty())
+                return fs::equivalent(container.deployed_file, topology().file, ignored);
+            // A locked folder belongs to a run in progress, which will destroy its lab.
+            return container.user_file == topology().file &&
+                   !process::is_locked(container.deployed_file.parent_path());
+        });
+        if (found == containers.end())
+            co_return false;
+        name_ = found->lab;
+        is_foreign_ = found->user_file.empty();
+        if (!is_foreign_)
+            folder_ = found->deployed_file.parent_path();
+        remember(containers, found->deployed_file);
+        co_return true;
+    }
+
+    Task<> keep() override {
+        close_sessions();
+        folder_lock_.close();
+        turn_.close();
+        co_return;
+    }
+
+    Task<> destroy() override {
+        close_sessions();
+        if (is_foreign_)
+            throw Error(
+                "lab {} was not deployed by netdryrun, so it is left alone; use 'containerlab destroy'",
+                name_);
+        if (folder_.empty())
+            co_return;
+        const auto lock = co_await process::lock_file(containerlab_program(), Access::exclusive, Stop());
+        // Never --cleanup, which can delete another lab's folder, nor --name, which can destroy another lab.
+        Strings arguments{"destroy", "--topo", copy().string()};
+        if (!fs::exists(folder_ / made_network_marker))
+            arguments.emplace_back("--keep-mgmt-net");
+        if (fs::exists(copy()))
+            co_await machine().run(containerlab_call(arguments, folder_), containerlab_limit, Stop());
+        co_await remove_remaining_containers();
+        std::error_code error;
+        if (folder_.filename().string().starts_with(TemporaryFolder::name_prefix))
+            fs::remove_all(folder_, error);
+        turn_.close();
+        if (error)
+            throw Error("the lab is gone, but {} could not be removed: {}", folder_.string(),
+                        error.message());
+    }
+
+    Task<std::map<std::string, std::string>> incarnations(Stop stop) override {
+        Strings inspect{
+            "inspect", "--format",
+            R"({{index .Config.Labels "clab-node-name"}} {{.State.Status}} {{.State.StartedAt}})"};
+        for (const auto& [node, id] : ids_)
+            inspect.push_back(id);
+        const auto output = co_await docker(machine(), inspect, stop);
+        std::map<std::string, std::string> running;
+        for (const auto line : lines(output))
+            if (const auto fields = words(line); fields.size() == 3 && fields[1] == "running")
+                running.emplace(fields[0], fields[2]);
+        for (const auto& node : topology().nodes)
+            if (!has_container(node))
+                running.emplace(node.name, "");
+        co_return running;
+    }
+
+    Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const override {
+        const auto id = ids_.find(node);
+        if (id == ids_.end())
+            return not_running(node);
+        Strings command{"docker", "exec", with_terminal ? "-it" : "-i", id->second};
+        command.insert(command.end(), argv.begin(), argv.end());
+        return command;
+    }
+
+private:
+    static bool has_container(const topology::Node& node) {
+        return !node.is_bridge() && !is_one_of(node.kind, {"host", "ext-container", "k8s-kind"});
+    }
+
+    fs::path copy() const { return folder_ / clab::copy_name; }
+
+    void remember(const std::vector<Container>& containers, const fs::path& deployed_file) {
+        ids_.clear();
+        for (const auto& container : containers)
+            if (container.lab == name_ && container.deployed_file == deployed_file)
+                ids_[container.node] = container.id;
+    }
+
+    // containerlab would adopt a running lab of the same name, stale files and all.
+    void choose_name(const std::vector<Container>& others) {
+        name_ = topology().name;
+        std::ranges::replace_if(
+            name_,
+            [](char c) {
+                return !is_plain_name(std::string{'a', c}, "-_.");
+            },
+            '-');
+        name_ = replace_all(name_, "__git", "git");
+        if (std::ranges::find(others, name_, &Container::lab) != others.end())
+            name_ += "-" + lower(folder_.filename().string().substr(TemporaryFolder::name_prefix.size()));
+    }
+
+    // Deploys and destroys race on the shared network and on /etc/hosts, so they go one at a time.
+    Task<> create_containers(Stop stop) {
+        const auto lock = co_await process::lock_file(containerlab_program(), Access::exclusive, stop);
+        TemporaryFolder folder;
+        folder.release();
+        folder_ = folder.path();
+        folder_lock_ = co_await process::lock_file(folder_, Access::exclusive, stop);
+        const auto others = co_await list_containers(machine(), stop);
+        choose_name(others);
+        const bool had_network =
+            co_await docker_has(machine(), "network", clab::management_network(topology()));
+        if (!had_network)
+            write_file(folder_ / made_network_marker, "");
+        clab::write_copy(topology(), name_, folder_);
+
+        const Strings arguments{"deploy", "--topo", copy().string()};
+        const auto outcome =
+            co_await machine().run(containerlab_call(arguments, folder_), containerlab_limit, stop);
+        if (!outcome.succeeded()) {
+            if (contains(lower(outcome.errors), "image") || contains(lower(outcome.errors), "pull"))
+                co_await require_images();
+            throw Error("{}", containerlab_complaint(outcome));
+        }
+        const auto containers = co_await list_containers(machine(), stop);
+        remember(containers, copy());
+        if (ids_.empty())
+            throw Error("containerlab reported success, but made no container");
+    }
+
+    Task<> require_images() {
+        std::set<std::string> images;
+        for (const auto& node : topology().nodes)
+            if (!node.image.empty())
+                images.insert(node.image);
+        for (const auto& image : images) {
+            const bool is_there = co_await docker_has(machine(), "image", image);
+            if (!is_there)
+                throw Error(
+                    "the image {} is not on this machine and was not pulled; pull, load or build it first",
+                    image);
+        }
+    }
+
+    Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
+        if (!has_container(node) && node.exec.empty())
+            co_return;
+        if (has_frr_driver(node) && ids_.contains(node.name)) {
+            co_await await_frr(node, stop);
+            const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
+            const auto log = co_await machine().run(logs, boot_step_limit, stop);
+            if (topology::has_integrated_config(node))
+                note_rejected_lines(node, std::string(topology::frr_config_file), log.output, boot.faults);
+            co_await lint_frr_files(node, boot, stop);
+        }
+        co_await finish_boot(node, boot, stop);
+    }
+
+    // Until its daemons run and nothing is still loading their configuration. If they never come, an `exec`
+    // line may be what starts them; the run takes stock afterwards.
+    Task<> await_frr(const topology::Node& node, Stop stop) {
+        constexpr Seconds poll_delay{0.25}, patience_without_frr{20};
+        const auto started = process::steady_now();
+        for (;;) {
+            const auto processes = co_await list_processes(*this, node.name, stop);
+            const bool is_loading =
+                std::ranges::any_of(std::array{"vtysh", "watchfrr.sh", "frrinit.sh"},
+                                    [&](const char* name) { return has_process(processes, name); });
+            const auto waited = process::steady_now() - started;
+            if (!is_loading &&
+                (missing_frr_daemons(node, processes).empty() || waited > patience_without_frr))
+                co_return;
+            if (waited > boot_step_limit)
+                throw Error("{}: FRR was still loading its configuration after {:g} s", node.name,
+                            boot_step_limit.count());
+            co_await process::pause(poll_delay, stop);
+        }
+    }
+
+    // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.
+    Task<> remove_remaining_containers() {
+        const auto containers = co_await list_containers(machine(), Stop());
+        remember(containers, copy());
+        Strings remove{"rm", "--force"};
+        for (const auto& [node, id] : ids_)
+            remove.push_back(id);
+        if (!ids_.empty())
+            co_await docker(machine(), remove, Stop());
+    }
+
+    std::string name_;
+    fs::path folder_;
+    bool is_foreign_ = false;
+    std::map<std::string, std::string> ids_;
+    process::Descriptor turn_, folder_lock_;
+};
+
+Task<> run_into(process::Program program, process::Outcome& outcome) {
+    outcome = co_await process::run(std::move(program), command_limit, Stop());
+}
+
+} // namespace
+
+std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine) {
+    return std::make_unique<Containerlab>(file, machine);
+}
+
+std::string render_template(const fs::path& topology) {
+    if (!process::find_program("containerlab"))
+        throw Error("it is not on PATH");
+    const TemporaryFolder folder;
+    const auto rendered = folder.path() / "rendered.yml";
+    process::Outcome outcome;
+    process::run_blocking(run_into(containerlab_call({"deploy", "--dry-run", "--topo", topology.string(),
+                                                      "--export-rendered", rendered.string()},
+                                                     folder.path()),
+                                   outcome));
+    // The file is written before anything that needs Docker can fail.
+    if (!fs::exists(rendered))
+        throw Error("{}", containerlab_complaint(outcome));
+    return read_file(rendered);
+}
+
+} // namespace netdryrun::lab

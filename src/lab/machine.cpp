@@ -1,0 +1,57 @@
+#include "netdryrun/lab/machine.hpp"
+
+#include "netdryrun/lab/containerlab.hpp"
+#include "netdryrun/lab/netns.hpp"
+
+#include <thread>
+
+#include <sys/resource.h>
+
+namespace netdryrun::lab {
+namespace {
+
+std::size_t spare_descriptors() {
+    constexpr rlim_t reserved = 24, enough = 4096;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return std::clamp(limit.rlim_cur, 2 * reserved, enough) - reserved;
+}
+
+} // namespace
+
+Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
+
+// A session holds three descriptors, and any other child or a lab four: 1/2 + 1/6 + 1/4 of the whole.
+Machine::Machine(Runtime runtime, std::size_t descriptors)
+    : runtime_(runtime), sessions_(descriptors / 6), labs_(descriptors / 16), children_(descriptors / 24),
+      booting_nodes_(std::size_t{2} * std::max(1U, std::thread::hardware_concurrency())) {}
+
+bool Machine::deploys_with_containerlab() const {
+    return runtime_ == Runtime::containerlab ||
+           (runtime_ == Runtime::automatic && process::find_program("containerlab"));
+}
+
+std::unique_ptr<Lab> Machine::make_lab(const check::CheckFile& file) {
+    return deploys_with_containerlab() ? make_containerlab(file, *this) : make_netns_lab(file, *this);
+}
+
+Task<std::unique_ptr<Lab>> Machine::find_lab(const check::CheckFile& file, Stop stop) {
+    std::vector<std::unique_ptr<Lab>> candidates;
+    if (runtime_ != Runtime::containerlab)
+        candidates.push_back(make_netns_lab(file, *this));
+    if (deploys_with_containerlab())
+        candidates.push_back(make_containerlab(file, *this));
+    for (auto& lab : candidates) {
+        const bool is_up = co_await lab->attach(stop);
+        if (is_up)
+            co_return std::move(lab);
+    }
+    co_return nullptr;
+}
+
+Task<process::Outcome> Machine::run(process::Program program, Seconds limit, Stop stop) {
+    const auto place = co_await children_.enter(stop);
+    co_return co_await process::run(std::move(program), limit, stop);
+}
+
+} // namespace netdryrun::lab
