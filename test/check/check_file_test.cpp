@@ -1,0 +1,139 @@
+#include "support/expect.hpp"
+#include "support/files.hpp"
+
+using namespace netdryrun;
+
+BOOST_FIXTURE_TEST_SUITE(check_files, test::LabFolder)
+
+BOOST_AUTO_TEST_CASE(names_and_timing_follow_the_keys) {
+    using enum check::Timing;
+    const std::vector<std::tuple<std::string, std::string, check::Timing>> cases{
+        {"type: bgp_session, neighbor: '2001:DB8:0::1'", "BGP session to 2001:db8::1 is established",
+         positive},
+        {"type: bgp_session, neighbor: eth1, state: Idle, vrf: red", "BGP session to eth1 in vrf red is idle",
+         hold},
+        {"type: bgp_session, neighbor: 1.1.1.1, state: down", "BGP session to 1.1.1.1 is down", hold},
+        {"type: bgp_prefixes, neighbor: 1.1.1.1, min: 1", "prefixes from 1.1.1.1 >= 1", positive},
+        {"type: bgp_prefixes, neighbor: 1.1.1.1, min: 1, max: 10", "prefixes from 1.1.1.1 >= 1 and <= 10",
+         enter_hold},
+        {"type: bgp_prefixes, neighbor: 1.1.1.1, exact: 0, afi: evpn", "evpn prefixes from 1.1.1.1 == 0",
+         enter_hold},
+        {"type: route, prefix: 10.0.0.1/24", "route 10.0.0.0/24 is present", positive},
+        {"type: route, prefix: 10.0.0.1, protocol: BGP, present: 'false'",
+         "route 10.0.0.1/32 via bgp is absent", hold},
+        {"type: ping, target: 1.1.1.1, source: 2.2.2.2", "ping 1.1.1.1 from 2.2.2.2 expects success",
+         positive},
+        {"type: ping, target: 1.1.1.1, expect: failure", "ping 1.1.1.1 expects failure", hold},
+        {"type: bgp_route, prefix: ::/0", "BGP route ::/0 is present", positive},
+        {"type: bgp_route, prefix: ::/0, present: no", "BGP route ::/0 is absent", hold},
+        {"type: bgp_route, prefix: ::/0, med: 0", "BGP route ::/0 has MED 0", hold},
+    };
+    for (const auto& [keys, name, timing] : cases) {
+        const auto check = with_checks({"node: r1, " + keys}).checks.front();
+        BOOST_TEST(check.name == "r1: " + name);
+        BOOST_TEST((check.expects.timing == timing), keys);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(params_are_the_written_keys_normalized) {
+    const auto check =
+        with_checks(
+            {"type: route, node: r1, name: n, timeout: 5, hold: 2.5, prefix: 10.0.0.1/8, present: 'False'"})
+            .checks.front();
+    BOOST_TEST((check.params == input::Values{{"node", "r1"}, {"prefix", "10.0.0.0/8"}, {"present", false}}));
+    BOOST_TEST(check.timeout.count() == 5);
+    BOOST_TEST(check.hold->count() == 2.5);
+}
+
+BOOST_AUTO_TEST_CASE(the_timeout_is_inherited) {
+    BOOST_TEST(with_checks({"type: ping, node: h1, target: 1.1.1.1"}).checks[0].timeout.count() == 120);
+    BOOST_TEST(
+        with_checks({"type: ping, node: h1, target: 1.1.1.1"}, "timeout: 7").checks[0].timeout.count() == 7);
+}
+
+BOOST_AUTO_TEST_CASE(bad_values_are_errors) {
+    for (const auto& [keys, message] : std::vector<std::pair<std::string, std::string>>{
+             {"type: bgp_session", "a bgp_session check needs 'neighbor'"},
+             {"type: bgp_session, neighbor: 10.0.0.256", "not an IP address"},
+             {"type: bgp_session, neighbor: 'fe80::g'", "not an IP address"},
+             {"type: bgp_session, neighbor: 'eth1 json; x'", "not an IP address"},
+             {"type: bgp_session, neighbor: 1.1.1.1, state: establised", "did you mean 'established'?"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1", "needs 'min', 'max' or 'exact'"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, exact: 1, max: 2", "cannot be combined"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, min: 3, max: 2", "greater than"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, min: -1", "not a whole number"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, max: 1.5", "not a whole number"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, max: 010", "octal"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, min: 1, max: ", "max: it has no value"},
+             {"type: route, prefix: 0.0.0.0", "needs a length"},
+             {"type: route, prefix: '::'", "needs a length"},
+             {"type: route, prefix: ::/0, vrf: all", "'all' is not a VRF"},
+             {"type: route, prefix: ::/0, vrf: -h", "not a VRF name"},
+             {"type: route, prefix: ::/0, vrf: \"red\\nconf t\"", "not a VRF name"},
+             {"type: route, prefix: ::/0, present: flase", "did you mean 'false'?"},
+             {"type: route, prefix: ::/0, timeout: 0", "above 0"},
+             {"type: route, prefix: ::/0, hold: .inf", "above 0"},
+             {"type: route, prefix: ::/0, hold: nan", "above 0"},
+             {"type: route, prefix: ::/0, neighbor: 1.1.1.1", "unknown key 'neighbor'"},
+             {"type: ping, target: -f", "not an IP address"},
+             {"type: ping, target: 1.1.1.1, source: '::1'", "both be IPv4"},
+             {"type: ping, target: 1.1.1.1, min_replies: 0", "from 1 to 'count'"},
+             {"type: ping, target: 1.1.1.1, min_replies: 4", "from 1 to 'count'"},
+             {"type: bgp_route, prefix: ::/0, communities: [no-exprot]", "did you mean 'no-export'?"},
+             {"type: bgp_route, prefix: ::/0, communities: []", "empty list"},
+             {"type: bgp_route, prefix: ::/0, as_path_regex: '('", "not a valid pattern"},
+             {"type: bgp_route, prefix: ::/0, as_path: _1_", "not a list of AS numbers"},
+             {"type: bgp_route, prefix: ::/0, present: false, med: 1", "has no attributes"}})
+        EXPECT_CONTAINS(error_of([&, &keys = keys] { with_checks({"node: r1, " + keys}); }), message);
+}
+
+BOOST_AUTO_TEST_CASE(every_mistake_is_reported_in_one_pass) {
+    BOOST_TEST(error_of([&] {
+                   load("lab: lab.yml\ntimout: 5\nnodes: {r1: {drivr: frr}}\nchecks:\n"
+                        "  - {type: rout, node: r1, prefix: ::/0, presnt: false}\n"
+                        "  - type: ping\n    node: R2\n  - ping\n");
+               }) == "netdryrun.yml:2:1: unknown key 'timout' in a check file; did you mean 'timeout'?\n"
+                     "netdryrun.yml:3:14: unknown key 'drivr' in a node's settings; did you mean 'driver'?\n"
+                     "netdryrun.yml:5:12: type: 'rout' is not one of bgp_session, bgp_prefixes, route, "
+                     "bgp_route, ping; did you mean 'route'?\n"
+                     "netdryrun.yml:5:42: unknown key 'presnt' in a check; did you mean 'present'?\n"
+                     "netdryrun.yml:6:5: a ping check needs 'target'\n"
+                     "netdryrun.yml:7:11: node: the topology has no node 'R2'; did you mean 'r2'?\n"
+                     "netdryrun.yml:8:5: a check must be a mapping of keys to values");
+    EXPECT_CONTAINS(error_of([&] { load("lab: lab.yml\nchecks: []\n"); }), "at least one check");
+    EXPECT_CONTAINS(error_of([&] { load(""); }), "needs 'lab'");
+    EXPECT_CONTAINS(error_of([&] { load("lab: gone.yml\nchecks: [{type: ping}]\n"); }),
+                    "1:6: lab: cannot read gone.yml");
+}
+
+BOOST_AUTO_TEST_CASE(anchors_live_under_extension_keys) {
+    const auto file =
+        load("x-base: &b {type: route, node: r1}\nlab: lab.yml\nchecks: [{<<: *b, prefix: ::/0}]\n");
+    BOOST_TEST(file.checks.front().name == "r1: route ::/0 is present");
+}
+
+BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
+    const auto file = with_checks({"type: ping, node: h1, target: 1.1.1.1"});
+    BOOST_TEST(file.driver_of("r1")->name == "frr");
+    BOOST_TEST(file.driver_of("s1")->name == "srlinux");
+    BOOST_TEST(!file.driver_of("e1"));
+    for (const auto* keys : {"type: route, node: h1, prefix: ::/0", "type: ping, node: e1, target: 1.1.1.1"})
+        EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }), ".driver to frr or srlinux");
+    BOOST_TEST(with_checks({"type: route, node: h1, prefix: ::/0"}, "nodes: {h1: {driver: FRR}}")
+                   .driver_of("h1")
+                   ->name == "frr");
+}
+
+BOOST_AUTO_TEST_CASE(checks_that_test_nothing_carry_a_warning) {
+    const auto warning = [&](const std::string& keys) {
+        const auto warnings = with_checks({"node: r1, " + keys}).checks.front().expects.warnings;
+        return warnings.empty() ? "" : warnings.front().code;
+    };
+    BOOST_TEST(warning("type: route, prefix: ::/0, protocol: ebgp, present: false") == "unknown_protocol");
+    BOOST_TEST(warning("type: bgp_prefixes, neighbor: 1.1.1.1, min: 0") == "min_zero");
+    BOOST_TEST(warning("type: ping, target: 10.0.0.1") == "ping_own_address");
+    BOOST_TEST(warning("type: ping, target: 10.0.0.2").empty());
+    BOOST_TEST(warning("type: bgp_prefixes, neighbor: 1.1.1.1, min: 0, max: 1").empty());
+}
+
+BOOST_AUTO_TEST_SUITE_END()

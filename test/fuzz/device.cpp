@@ -1,0 +1,45 @@
+// The input is a device's replies, in order, with form feeds between them.
+#include "support/device.hpp"
+
+#include "support/files.hpp"
+
+namespace {
+
+using namespace netdryrun;
+
+check::CheckFile every_kind_of_check() {
+    Strings checks;
+    for (const std::string node : {"node: r1, ", "node: s1, "})
+        for (const auto* keys :
+             {"type: bgp_session, neighbor: 10.0.100.2", "type: bgp_prefixes, neighbor: 10.0.100.2, max: 1",
+              "type: route, prefix: 192.168.20.0/24", "type: route, prefix: 192.168.20.0/24, present: false",
+              "type: bgp_route, prefix: 192.168.20.0/24, as_path_regex: _1_, communities: '1:1', next_hop: "
+              "'::1'",
+              "type: ping, target: 10.0.0.2", "type: ping, target: 10.0.0.2, vrf: red"})
+            checks.push_back(node + keys);
+    return test::LabFolder().with_checks(checks);
+}
+
+void attempt(std::string_view input, const std::function<void(const test::Device&)>& step) {
+    const auto replies = split(input, '\f');
+    std::size_t next = 0;
+    try {
+        step([&](const std::string&) { return test::prints(std::string(replies[next++ % replies.size()])); });
+    } catch (const driver::Unready&) { // Any other exception, like any crash, is a finding.
+    }
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    static const auto file = every_kind_of_check();
+    for (const auto& check : file.checks)
+        attempt({data, size}, [&](const auto& device) {
+            check.expects.judge(test::read_state(*file.driver_of(check.node), check.expects.query, device));
+        });
+    for (const auto* driver : {&driver::frr, &driver::srlinux})
+        for (const net::Query& query :
+             {net::Query(net::AllSessionsQuery{}), {net::InterfacesQuery{}}, {net::VersionQuery{}}})
+            attempt({data, size}, [&](const auto& device) { test::read_state(*driver, query, device); });
+    return 0;
+}

@@ -1,0 +1,64 @@
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import IMAGE, STANDINS, Lab
+
+
+@functools.cache
+def has_image():
+    return shutil.which("docker") and subprocess.run(["docker", "image", "inspect", IMAGE], capture_output=True).returncode == 0
+
+
+def lab_for(tmp_path, runtime, path):
+    """Yields a lab, and afterwards makes sure that nothing is left of it."""
+    if runtime == "containerlab" and not has_image():
+        pytest.skip("needs Docker and the image from tools/make-test-image")
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
+    env = {**os.environ, "TMPDIR": str(temporary), "PATH": path, "STANDIN_LOG": str(tmp_path / "calls.log")}
+    env = {name: value for name, value in env.items() if not name.startswith("GITHUB_")}
+    lab = Lab(tmp_path / "lab", runtime, env)
+    yield lab
+    if (lab.folder / "netdryrun.yml").exists():
+        lab.call("destroy", "--runtime", runtime)
+    assert lab.processes() == []
+    assert list(temporary.iterdir()) == []
+    assert runtime == "netns" or lab.containers() == []
+
+
+@pytest.fixture
+def netns(tmp_path):
+    yield from lab_for(tmp_path, "netns", os.environ["PATH"])
+
+
+@pytest.fixture
+def standin(tmp_path):
+    """Real containers, deployed by a stand-in for containerlab that records its calls."""
+    # A copy, since deploys take turns by locking the program's file.
+    (tmp_path / "bin").mkdir()
+    shutil.copy(STANDINS / "containerlab", tmp_path / "bin")
+    for lab in lab_for(tmp_path, "containerlab", f"{tmp_path}/bin:{os.environ['PATH']}"):
+        lab.top["name"] = Path(tmp_path).parent.name + "-" + tmp_path.name
+        yield lab
+
+
+@pytest.fixture
+def containerlab(tmp_path):
+    if not shutil.which("containerlab"):
+        pytest.skip("containerlab is not on PATH")
+    yield from lab_for(tmp_path, "containerlab", os.environ["PATH"])
+
+
+@pytest.fixture
+def docker(request):
+    """FRR 10 and BusyBox ping in containers, deployed by containerlab if it is here."""
+    return request.getfixturevalue("containerlab" if shutil.which("containerlab") else "standin")
+
+
+@pytest.fixture(params=["netns", "docker"])
+def lab(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,66 @@
+import hashlib
+import os
+import pty
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from harness import PROGRAM, QUICK, ROOT
+
+HEALTHY = ["pass: established", "pass: established", "pass: active via bgp", "pass: 3/3 replies"]
+
+
+def test_the_healthy_example_passes_with_default_timers(lab):
+    result = lab.copy_example("frr-bgp").run(timers=[])
+    assert result.verdicts == HEALTHY + ["pass: 2 prefixes accepted", "pass: absent via bgp; seen via static"]
+    assert result.report["warnings"]["count"] == 0
+    assert result.report["environment"]["runtime"] == lab.runtime
+    assert result.report["environment"]["nodes"]["r1"]["software"].startswith("FRR ")
+    files = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in lab.folder.iterdir() if path.name != "report.json"}
+    assert result.report["tested"] == {"config": str(lab.folder / "netdryrun.yml"), "files": files,
+                                       "lab_deployed_by_this_run": True, "complete": True}
+
+
+def test_the_leak_fails_and_explains_itself(lab):
+    result = lab.copy_example("frr-bgp-leak").run()
+    assert result.status == "failed"
+    assert result.verdicts == HEALTHY + ["pass: 3 prefixes accepted", "fail: unexpectedly present via bgp (not selected)"]
+    assert "expected: route 0.0.0.0/0 via bgp is absent on r1 (netdryrun.yml:29)" in result.output
+    assert "command:  vtysh -c 'show ip route 0.0.0.0/0 json'" in result.output
+    assert '"protocol":"bgp"' in result.report["checks"][-1]["evidence"][0]["output"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="every test already runs as an ordinary user")
+def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        shutil.copy(PROGRAM, folder)
+        shutil.copytree(ROOT / "topologies/frr-bgp", folder / "lab")
+
+        def as_nobody(*arguments):
+            return subprocess.check_output(["./netdryrun", *arguments], cwd=folder, user=65534, group=65534,
+                                           extra_groups=[], env={"PATH": "/usr/bin:/bin"}, text=True)
+
+        try:
+            assert "PASSED" in as_nobody("run", "lab", "--runtime", "netns", "--keep", *QUICK)
+            assert "65002" in as_nobody("exec", "lab", "r1", "--", "vtysh", "-c", "show bgp summary")
+        finally:
+            assert "destroyed" in as_nobody("destroy", "lab", "--runtime", "netns")
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_terminal_gets_one_live_line(netns, no_color):
+    netns.copy_example("frr-bgp")
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([PROGRAM, "run", "--runtime", "netns", *QUICK], cwd=netns.folder, stdout=terminal,
+                          env={**netns.env, "TERM": "xterm", "NO_COLOR": no_color}):
+        os.close(terminal)
+        shown = b""
+        while b"PASSED" not in shown:
+            shown += os.read(screen, 65536)
+    live = shown[: shown.index(b"[PASS]")]
+    assert b"0/6 done; awaiting r" in live and b"\n" not in live
+    assert (b"\x1b[1;32m" in shown) == (no_color == "")

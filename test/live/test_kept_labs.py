@@ -1,0 +1,50 @@
+import os
+import pty
+import subprocess
+
+from harness import PROGRAM, ping, route, session
+
+UP = session("r1", "10.0.12.2")
+
+
+def test_keep_check_exec_and_destroy(lab):
+    lab.bgp((1, 2)).keep(UP)
+    again = lab.run().report["error"]
+    assert "already up" in again and "netdryrun destroy" in again
+
+    lab.write("other/checks.yml", "lab: ../lab.clab.yml\nchecks: [{type: route, node: r2, prefix: 192.168.1.0/24}]\n")
+    result = lab.check(options=["other/checks.yml"])
+    assert result.status == "passed" and not result.report["tested"]["lab_deployed_by_this_run"]
+    assert "../r1/frr.conf" in result.report["tested"]["files"]
+    assert lab.call("exec", ".", "r1", "--", "sh", "-c", "exit 7")[0] == 7
+
+    screen, terminal = pty.openpty()
+    with subprocess.Popen([PROGRAM, "exec", ".", "r1", "--", "vtysh"], cwd=lab.folder, env=lab.env, stdin=terminal, stdout=terminal):
+        shown = b""
+        while b"r1# " not in shown:
+            shown += os.read(screen, 4096)
+        os.write(screen, b"exit\n")
+
+    lab.write("netdryrun.yml", "lab: lab.clab.yml\nchecks: broken\n")
+    assert lab.call("destroy")[1].endswith("is destroyed\n")
+    assert "is not up" in lab.check(UP).report["error"]
+
+
+def test_keep_on_failure_keeps_only_a_lab_that_failed(netns):
+    netns.bgp((1, 2)).run(UP, options=["--keep-on-failure"])
+    assert netns.processes() == []
+    assert "netdryrun destroy" in netns.run(route("r1", "10.9.0.0/16", timeout=1), options=["--keep-on-failure"]).output
+    assert netns.exec("r1", "hostname") == "r1\n"
+
+
+def test_check_sends_no_ping_by_the_management_interface(netns):
+    del netns.defaults["network-mode"]
+    netns.bgp((1, 2)).keep(UP)
+    netns.exec("r1", "ip", "route", "add", "default", "via", "172.20.20.1")
+    netns.exec("r1", "ip", "-6", "route", "add", "default", "via", "3fff:172:20:20::1")
+    result = netns.check(ping("r1", "192.168.2.1"), ping("r1", "198.51.100.1", expect="failure"), ping("r1", "172.20.20.3", timeout=1),
+                         ping("r1", "2001:db8::1", source="2001:db8::2", expect="failure"))
+    assert [check["passed"] for check in result.report["checks"]] == [True, True, False, False]
+    assert "not sent" in result.verdicts[1] and "not sent" in result.verdicts[2]
+    assert not any(item["cmd"].startswith("ping") for check in result.report["checks"][1:] for item in check["evidence"])
+    assert "default" in netns.exec("r1", "ip", "route")

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "netdryrun/driver/driver.hpp"
+
+namespace netdryrun::test {
+
+using Device = std::function<driver::Reply(const std::string& command)>;
+
+inline driver::Reply prints(std::string output, int status = 0, std::string errors = "") {
+    return {.status = status, .output = std::move(output), .errors = std::move(errors)};
+}
+
+/// Answers a command with the first reply whose key is a part of it.
+inline Device scripted(std::vector<std::pair<std::string, driver::Reply>> script) {
+    return [script = std::move(script)](const std::string& command) {
+        for (const auto& [part, reply] : script)
+            if (contains(command, part))
+                return reply;
+        return prints("", 1, "unexpected command: " + command);
+    };
+}
+
+/// Holds a driver's whole dialogue with `device`. Throws Unready.
+inline net::State read_state(const driver::Driver& driver, const net::Query& query, const Device& device) {
+    for (driver::Dialogue dialogue;;) {
+        if (auto state = driver.read(query, dialogue))
+            return *state;
+        std::vector<driver::ReplyPtr> replies;
+        for (const auto& command : dialogue.wanted())
+            replies.push_back(std::make_shared<driver::Reply>(device(command.str())));
+        if (replies.empty())
+            throw std::logic_error("the driver has no answer and wants no command");
+        dialogue.answer(replies);
+    }
+}
+
+} // namespace netdryrun::test

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "netdryrun/base/text.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+#define EXPECT_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const std::string whole = (text);                                                                    \
+        BOOST_TEST(netdryrun::contains(whole, part), "'" << whole << "' lacks '" << (part) << "'");          \
+    } while (false)
