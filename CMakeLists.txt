@@ -54,10 +54,24 @@ function(add_folders target parent)
     endforeach()
 endfunction()
 
+# Makes a file's text available as `embedded::NAME`, from "netdryrun/embedded/FILE.hpp".
+function(embed path)
+    cmake_path(GET path FILENAME file)
+    string(MAKE_C_IDENTIFIER ${file} name)
+    file(READ ${path} text)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(CONFIGURE OUTPUT generated/netdryrun/embedded/${file}.hpp @ONLY CONTENT [[#pragma once
+namespace netdryrun::embedded { inline constexpr const char* @name@ = R"embedded(@text@)embedded"; }
+]])
+endfunction()
+embed(src/report/page.html)
+embed(schemas/mcp-result-v1.json)
+embed(schemas/netdryrun.schema.json)
+
 # The part that starts no process and includes no Asio.
 add_library(netdryrun_logic STATIC)
-add_folders(netdryrun_logic src base net input topology driver check report)
-target_include_directories(netdryrun_logic PUBLIC include)
+add_folders(netdryrun_logic src base net input topology driver check report compare)
+target_include_directories(netdryrun_logic PUBLIC include ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(netdryrun_logic PRIVATE NETDRYRUN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(netdryrun_logic
     PUBLIC fmt::fmt Boost::json
@@ -73,7 +87,7 @@ if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
 endif()
 
 add_executable(netdryrun src/cli/main.cpp)
-add_folders(netdryrun src cli)
+add_folders(netdryrun src mcp cli)
 target_link_libraries(netdryrun PRIVATE netdryrun_engine CLI11::CLI11)
 # CLI11 is slow to compile, and slower to optimize, for code that runs once.
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

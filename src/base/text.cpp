@@ -154,6 +154,11 @@ std::string did_you_mean(std::string_view word, const Strings& candidates) {
     return nearest ? fmt::format("; did you mean '{}'?", *nearest) : "";
 }
 
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
 std::string shell_line(const Strings& argv) {
     std::string line;
     for (const auto& word : argv) {

@@ -109,6 +109,7 @@ CheckFile parse(std::string_view bytes, const fs::path& path, const topology::Lo
     CheckReader reader(file);
     read_driver_overrides(top, reader, file);
     file.checks = reader.read_list(top);
+    file.scenarios = read_scenarios(top, file, reader);
     top.allow_extension_keys();
     top.refuse_unknown_keys();
     problems.throw_if_any();
@@ -128,8 +129,7 @@ CheckFile load_lab(const fs::path& path, const topology::LoadOptions& options) {
                                       : check::parse(bytes, target, options);
 }
 
-CheckFile locate_lab(const fs::path& path, topology::LoadOptions options) {
-    options.allow_missing_files = true;
+CheckFile load_topology(const fs::path& path, const topology::LoadOptions& options) {
     auto target = lab_file_at(path, options);
     if (const auto bytes = read_file(target); !looks_like_topology(bytes)) {
         input::Problems problems(target.string());

@@ -18,6 +18,10 @@ public:
         add_check();
         add_exec();
         add_destroy();
+        add_merge();
+        add_compare();
+        add_record();
+        add_mcp();
     }
 
     int run(int argc, char** argv) {
@@ -61,7 +65,7 @@ private:
         for (const auto& [option, path] : report_options_)
             if (!option->results().empty())
                 *path = option->results().back();
-        claim_reports(settings_.reports, "", error);
+        claim_reports(settings_.reports, report::Batch::of(report::error_report("", error)));
     }
 
     void add_path(CLI::App& command) {
@@ -116,9 +120,115 @@ private:
         add_runtime(command);
         add_timers(command);
         command.add_flag("--fail-fast", settings_.options.fail_fast, "End at the first certain failure");
+        add_boot_tolerance(command);
+        command.add_flag_function(
+            "--scenarios,!--no-scenarios",
+            [this](std::int64_t count) { settings_.options.run_scenarios = count > 0; },
+            "Run the failure scenarios, or leave them out");
+        add_reports(command);
+    }
+
+    void add_boot_tolerance(CLI::App& command) {
         command.add_flag("--allow-boot-errors", settings_.options.allow_boot_errors,
                          "Only warn of rejected config lines and failed exec lines");
-        add_report(command, "--json", settings_.reports.json, "Write the verdict as JSON");
+    }
+
+    void add_snapshotting(CLI::App& command) {
+        add_runtime(command);
+        add_timers(command);
+        add_seconds(command, "--timeout", settings_.timeout, Seconds(0),
+                    "How long to wait for a lab to go quiet");
+        add_boot_tolerance(command);
+        command.add_flag("--force", settings_.force, "Replace the file to write if it exists");
+    }
+
+    void add_compare() {
+        auto& command = add_command(
+            "compare", "Boot a lab before and after a change, and fail on any undeclared difference",
+            cli::compare);
+        command
+            .add_option("PATH", settings_.paths,
+                        "BEFORE and AFTER, or with --base just AFTER: topologies, check files or folders")
+            ->type_name("");
+        command.add_option("--base", settings_.base, "Take BEFORE from this git revision")
+            ->type_name("GIT-REF");
+        command.add_option("--intent", settings_.intent, "What is meant to change")->type_name("FILE");
+        command.add_option("--write-intent", settings_.draft, "Draft an intent file from what was seen")
+            ->type_name("FILE");
+        command
+            .add_option("--exclude", settings_.exclude, "Leave out a node, an address family or node:family")
+            ->type_name("NAME")
+            ->allow_extra_args(false)
+            ->delimiter(',');
+        add_snapshotting(command);
+        add_report(command, "--json", settings_.reports.json, "Write the comparison as JSON");
+        add_report(command, "--markdown", settings_.reports.markdown, "Write it as Markdown");
+    }
+
+    void add_record() {
+        auto& command =
+            add_command("record", "Write a netdryrun.yml from what a known-good lab does", record);
+        command.add_option("TOPOLOGY", settings_.paths, "A topology file or its folder")
+            ->expected(0, 1)
+            ->type_name("");
+        command.add_flag_callback(
+            "--running", [this] { settings_.options.deploy = false; },
+            "Read the lab that is up, and boot none");
+        add_snapshotting(command);
+    }
+
+    void add_mcp() {
+        auto& command = add_command("mcp", "Serve AI agents on standard input and output", serve_mcp);
+        command
+            .add_option("--root", settings_.root,
+                        "Confine every path to this folder (default: the working one)")
+            ->type_name("DIR");
+        add_runtime(command);
+        add_timers(command);
+    }
+
+    void add_reports(CLI::App& command) {
+        auto& paths = settings_.reports;
+        add_report(command, "--json", paths.json, "Write the verdict as JSON");
+        add_report(command, "--junit", paths.junit, "Write it as JUnit XML");
+        add_report(command, "--markdown", paths.markdown, "Write it as Markdown");
+        add_report(command, "--html", paths.html, "Write it as one self-contained web page");
+    }
+
+    void add_report_folder(CLI::App& command) {
+        add_report(command, "--report-dir", settings_.reports.folder,
+                   "Write a JSON report on each lab, and a summary");
+        command.get_option("--report-dir")->type_name("DIR");
+    }
+
+    void add_batching(CLI::App& command) {
+        constexpr int most_parallel = 10'000;
+        add_report_folder(command);
+        command
+            .add_option("--parallel", settings_.parallel,
+                        "Run N labs at once, or spread one lab's scenarios over N copies")
+            ->check(CLI::Range(1, most_parallel).description(""))
+            ->type_name("N");
+        const auto set_shard = [this](const std::string& text) {
+            const auto parts = split(text, '/');
+            const auto index = to_number<std::size_t>(parts.front()),
+                       count = to_number<std::size_t>(parts.back());
+            if (parts.size() != 2 || index < 1U || count < index)
+                throw CLI::ValidationError("--shard", "'" + text + "' is not K/N with K from 1 to N");
+            settings_.shard = {*index, *count};
+        };
+        command
+            .add_option_function<std::string>("--shard", set_shard,
+                                              "Run only part K of N of the labs, from 1")
+            ->type_name("K/N");
+    }
+
+    void add_merge() {
+        auto& command =
+            add_command("merge", "Give one result from the report folders of a batch's shards", merge);
+        command.add_option("DIR", settings_.paths, "Each shard's --report-dir")->required()->type_name("");
+        add_reports(command);
+        add_report_folder(command);
     }
 
     void add_validate() {
@@ -128,9 +238,12 @@ private:
     }
 
     void add_run() {
-        auto& command = add_command("run", "Boot a lab, check it and destroy it", cli::run);
-        add_path(command);
+        auto& command = add_command("run", "Boot labs, check them and destroy them", cli::run);
+        command
+            .add_option("PATH", settings_.paths, "Check files, their folders, or folders to search for them")
+            ->type_name("");
         add_judging(command);
+        add_batching(command);
         auto& keep = settings_.options.keep;
         auto* always = command.add_flag_callback(
             "--keep", [&keep] { keep = engine::Keep::always; }, "Leave the lab up");

@@ -6,11 +6,6 @@
 namespace netdryrun::cli {
 namespace {
 
-std::string_view variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 void put(std::FILE* stream, std::string_view text) {
     std::fwrite(text.data(), 1, text.size(), stream);
     std::fflush(stream);
@@ -30,8 +25,8 @@ Task<> then_stop(Task<> work, process::ChildStop& stop) {
 } // namespace
 
 Console::Console()
-    : is_terminal_(isatty(STDOUT_FILENO) != 0 && variable("TERM") != "dumb"),
-      has_colour_(is_terminal_ && variable("NO_COLOR").empty()) {}
+    : is_terminal_(isatty(STDOUT_FILENO) != 0 && environment("TERM") != "dumb"),
+      has_colour_(is_terminal_ && environment("NO_COLOR").empty()) {}
 
 void Console::say(Tone tone, std::string_view label, std::string_view text) {
     constexpr std::array codes{"0", "1;32", "1;31", "1;33", "2"};
@@ -45,8 +40,7 @@ void Console::say(Tone tone, std::string_view label, std::string_view text) {
 }
 
 void Console::warn(const Warning& warning) {
-    say(Tone::doubtful,
-        "warning: ", one_line((warning.node.empty() ? "" : warning.node + ": ") + warning.text, 1000));
+    say(Tone::doubtful, "warning: ", one_line(warning.str(), 1000));
 }
 
 void Console::follow(engine::Progress& progress, const std::string& lab) {
@@ -80,12 +74,6 @@ void Console::clear_live_line() {
 
 void Console::complain(std::string_view text) {
     put(stderr, printable(text) + '\n');
-}
-
-std::string describe(const engine::Progress& progress) {
-    return progress.phase +
-           (progress.total > 0 ? fmt::format(", {}/{} done", progress.done, progress.total) : "") +
-           (progress.awaited.empty() ? "" : "; awaiting " + progress.awaited);
 }
 
 } // namespace netdryrun::cli

@@ -8,6 +8,12 @@
 namespace netdryrun::cli {
 namespace {
 
+check::CheckFile locate_lab(const Settings& settings) {
+    auto options = load_options();
+    options.allow_missing_files = true;
+    return check::load_topology(settings.paths.front(), options);
+}
+
 Task<> find_command(const Settings& settings, const check::CheckFile& file, Strings& command) {
     lab::Machine machine(settings.runtime);
     const auto lab = co_await machine.find_lab(file, Stop());
@@ -28,7 +34,7 @@ Task<> destroy_lab(const Settings& settings, const check::CheckFile& file, Stop 
 } // namespace
 
 int exec(const Settings& settings) {
-    const auto file = check::locate_lab(settings.paths.front(), load_options());
+    const auto file = locate_lab(settings);
     if (!file.topology.find(settings.node))
         throw Error("the topology has no node '{}'{}", settings.node,
                     did_you_mean(settings.node, file.topology.node_names()));
@@ -41,10 +47,10 @@ int exec(const Settings& settings) {
 }
 
 int destroy(const Settings& settings) {
-    const auto file = check::locate_lab(settings.paths.front(), load_options());
+    const auto file = locate_lab(settings);
     const int signal =
         process::run_main([&](Stop stop) { return destroy_lab(settings, file, std::move(stop)); });
-    return signal == 0 ? 0 : exit_signal_base + signal;
+    return exit_status(report::Status::passed, signal);
 }
 
 } // namespace netdryrun::cli

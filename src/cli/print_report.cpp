@@ -81,4 +81,40 @@ void print_report(Console& console, const report::Report& report) {
                   report.status == report::Status::error ? "" : join(facts));
 }
 
+void print_lab_end(Console& console, const report::Batch::Entry& lab) {
+    constexpr std::size_t most_failures = 20;
+    if (lab.cancelled)
+        return;
+    const auto& report = lab.report;
+    console.say(tone_of(report.status), upper(report::name_of(report.status)) + ":",
+                " " + one_line(report.config));
+    if (report.status == report::Status::error || report.status == report::Status::inconclusive)
+        for (const auto outcome = report.outcome(); const auto line : lines(outcome))
+            console.say(fmt::format("  {}", line));
+    std::size_t shown = 0;
+    for (const auto* check : report.failures())
+        if (check->finished && ++shown <= most_failures)
+            print_check(console, *check, report.config);
+    if (shown > most_failures)
+        console.say(fmt::format("  and {} more", shown - most_failures));
+    for (const auto& warning : report.all_warnings())
+        console.warn(warning);
+}
+
+void print_batch(Console& console, const report::Batch& batch) {
+    console.say("");
+    console.say(Tone::faint, fmt::format("{:<13}{:>13}{:>9}  {}", "STATUS", "CHECKS", "TIME", "LAB"));
+    for (const auto& lab : batch.labs) {
+        const auto& report = lab.report;
+        console.say(lab.cancelled ? Tone::faint : tone_of(report.status),
+                    fmt::format("{:<13}", lab.cancelled ? "cancelled" : report::name_of(report.status)),
+                    fmt::format("{:>13}{:>8.1f}s  {}{}",
+                                fmt::format("{}/{}", report.passed(), report.checks.size()),
+                                report.duration.count(), one_line(report.config, longest_line),
+                                report.kept ? " (kept)" : ""));
+    }
+    print_closing(console, batch.status(), batch.outcome(),
+                  batch.error.empty() ? fmt::format("{:.1f}s", batch.duration.count()) : "");
+}
+
 } // namespace netdryrun::cli

@@ -1,47 +1,83 @@
-#include "netdryrun/engine/run.hpp"
-
-#include "netdryrun/cli/console.hpp"
+// `run`, `check` and `merge`.
+#include "netdryrun/check/search.hpp"
 #include "netdryrun/cli/report_files.hpp"
+#include "netdryrun/engine/batch.hpp"
 #include "netdryrun/process/loop.hpp"
 
 namespace netdryrun::cli {
 namespace {
 
-Task<> store(Task<report::Report> run, report::Report& report) {
-    report = co_await std::move(run);
+std::string describe(std::vector<engine::BatchRun::Job>& jobs) {
+    const auto first = std::ranges::find_if(jobs, &engine::BatchRun::Job::is_running);
+    if (first == jobs.end())
+        return "starting";
+    if (jobs.size() == 1)
+        return first->progress.str();
+    return fmt::format("{}/{} labs done, {} running; {}: {}",
+                       std::ranges::count_if(jobs, &engine::BatchRun::Job::is_done), jobs.size(),
+                       std::ranges::count_if(jobs, &engine::BatchRun::Job::is_running),
+                       first->file->topology.name, first->progress.str());
 }
 
-Task<> run_one(const Settings& settings, const check::CheckFile& file, Console& console,
-               report::Report& report, Stop stop) {
-    lab::Machine machine(settings.runtime);
-    engine::SteadyClock clock;
-    const engine::Context context{clock, machine};
-    engine::Progress progress;
-    console.follow(progress, file.topology.name);
-    const auto status = [&] { return describe(progress); };
-    co_await console.while_showing(
-        status, store(engine::run(file, settings.options, context, progress, stop), report));
+Task<> run_labs(const Settings& settings, engine::BatchRun& labs, Console& console, Stop stop) {
+    Rig rig(settings);
+    auto& batch = labs.result();
+    for (auto& job : labs.jobs())
+        if (job.file)
+            console.follow(job.progress, batch.is_single ? job.file->topology.name : job.file->path.string());
+    const std::function<void(const report::Batch::Entry&)> on_done = [&](const report::Batch::Entry& lab) {
+        if (!batch.is_single)
+            print_lab_end(console, lab);
+        try {
+            write_lab_report(settings.reports, lab);
+        } catch (const Error& error) {
+            batch.error = error.what();
+        }
+    };
+
+    const auto status = [&] { return describe(labs.jobs()); };
+    co_await console.while_showing(status, labs.run(rig.context(), settings.parallel, on_done, stop));
+}
+
+int conclude(Console& console, const ReportPaths& paths, const report::Batch& batch, int signal) {
+    publish_reports(paths, batch);
+    if (batch.is_single && batch.error.empty())
+        print_report(console, batch.labs.front().report);
+    else
+        print_batch(console, batch);
+    return exit_status(batch.status(), signal);
 }
 
 } // namespace
 
 int run(const Settings& settings) {
     process::defer_interrupts();
-    const auto path = check::check_file_at(settings.paths.front());
-    claim_reports(settings.reports, path.string());
+    const auto unfinished = report::error_report(join(settings.paths, " "), std::string(report::unfinished));
+    claim_reports(settings.reports, report::Batch::of(unfinished));
+
+    const auto found = check::find_check_files(settings.paths);
+    auto options = settings.options;
+    const bool is_single = found.is_single && !settings.shard;
+    options.lab_copies = is_single ? settings.parallel : 1;
+    engine::BatchRun labs(found.files, settings.shard.value_or(report::Shard()), options, load_options());
+    labs.result().is_single = is_single;
+
     Console console;
-    report::Report report;
-    int signal = 0;
-    try {
-        const auto file = check::load(path, load_options());
-        signal = process::run_main(
-            [&](Stop stop) { return run_one(settings, file, console, report, std::move(stop)); });
-    } catch (const Error& error) {
-        report = report::error_report(path.string(), error.what());
-    }
-    print_report(console, report);
-    write_reports(settings.reports, report);
-    return signal == 0 ? report::exit_code_of(report.status) : exit_signal_base + signal;
+    const int signal =
+        process::run_main([&](Stop stop) { return run_labs(settings, labs, console, std::move(stop)); });
+    return conclude(console, settings.reports, labs.result(), signal);
+}
+
+int merge(const Settings& settings) {
+    const auto batch = report::merge({settings.paths.begin(), settings.paths.end()});
+    claim_reports(settings.reports, {.error = std::string(report::unfinished)});
+    for (const auto& lab : batch.labs)
+        write_lab_report(settings.reports, lab);
+    Console console;
+    for (const auto& lab : batch.labs)
+        if (lab.report.status != report::Status::passed)
+            print_lab_end(console, lab);
+    return conclude(console, settings.reports, batch, 0);
 }
 
 } // namespace netdryrun::cli

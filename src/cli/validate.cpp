@@ -1,5 +1,7 @@
+#include "netdryrun/check/search.hpp"
 #include "netdryrun/cli/console.hpp"
 #include "netdryrun/cli/settings.hpp"
+#include "netdryrun/engine/run.hpp"
 
 namespace netdryrun::cli {
 
@@ -10,16 +12,17 @@ topology::LoadOptions load_options() {
 int validate(const Settings& settings) {
     Console console;
     bool all_valid = true;
-    for (const auto& path : settings.paths) {
+    for (const auto& path : check::find_check_files(settings.paths).files) {
         try {
             const auto file = check::load(path, load_options());
-            for (const auto& check : file.checks)
-                for (const auto& warning : check.expects.warnings)
+            const auto checks = engine::blank_report(file).checks;
+            for (const auto& check : checks)
+                for (const auto& warning : check.warnings)
                     console.warn(
-                        {warning.code, input::locate(file.path.string(), check.position), warning.text});
+                        {warning.code, input::locate(file.path.string(), {check.line, 0}), warning.text});
             console.say(Tone::good, "valid:",
                         fmt::format(" {}: {} on lab {} ({})", file.path.string(),
-                                    counted(file.checks.size(), "check"), one_line(file.topology.name),
+                                    counted(checks.size(), "check"), one_line(file.topology.name),
                                     counted(file.topology.nodes.size(), "node")));
         } catch (const Error& error) {
             Console::complain(error.what());

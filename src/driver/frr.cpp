@@ -6,6 +6,9 @@
 namespace netdryrun::driver {
 namespace {
 
+using frr_json::all_sessions_command;
+using frr_json::scope;
+
 class FrrReader {
 public:
     explicit FrrReader(Dialogue& dialogue) : dialogue_(dialogue) {}
@@ -26,7 +29,7 @@ public:
     }
 
     Pending<net::Sessions> operator()(const net::AllSessionsQuery& /*query*/) {
-        const auto* reply = dialogue_.ask(all_sessions());
+        const auto* reply = dialogue_.ask(all_sessions_command());
         return reply ? std::optional(frr_json::sessions_of_all_vrfs(Json::of(*reply))) : std::nullopt;
     }
 
@@ -106,14 +109,6 @@ private:
         return dialogue_.ask(Command::vtysh("show " + fmt::format(format, std::forward<Args>(args)...)));
     }
 
-    static Command all_sessions() { return Command::vtysh("show bgp vrf all neighbors json"); }
-
-    static std::string scope(const std::string& vrf) {
-        if (std::string_view("all").starts_with(vrf))
-            throw Unready("FRR reads the VRF name '{}' as short for 'all'; rename the VRF", vrf);
-        return vrf == net::default_vrf ? "" : " vrf " + vrf;
-    }
-
     const Reply* show_route(const std::string& vrf, const net::Prefix& prefix) {
         return show("{} route{} {} json", prefix.is_v6() ? "ipv6" : "ip", scope(vrf), prefix.str());
     }
@@ -146,7 +141,7 @@ private:
             return true;
         }
         // One look at the node's sessions spares every route check a second command.
-        const auto* screen = dialogue_.ask(all_sessions(), Dialogue::Role::screen);
+        const auto* screen = dialogue_.ask(all_sessions_command(), Dialogue::Role::screen);
         if (!table || !screen)
             return std::nullopt;
         const auto routes = routes_for(query.prefix, *table);
@@ -173,8 +168,7 @@ private:
         if (!reply)
             return std::nullopt;
         const auto entry = Json::of(*reply);
-        if (entry.is_empty_object() ||
-            is_one_of(entry["warning"].text(), {"Default BGP instance not found", "View/Vrf is unknown"}))
+        if (frr_json::has_no_instance(entry))
             return net::Paths{};
         if (net::Prefix::parse(entry.at("prefix").text()) != prefix)
             not_understood("it is about another prefix");

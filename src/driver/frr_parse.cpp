@@ -50,6 +50,8 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
     result.local_address = entry["hostLocal"].address();
     result.remote_as = to_number<std::uint64_t>(net::normalize_as_path(entry["remoteAs"].text())).value_or(0);
     result.local_as = to_number<std::uint64_t>(net::normalize_as_path(entry["localAs"].text())).value_or(0);
+    result.hold_time =
+        std::chrono::duration<double, std::milli>(entry["bgpTimerHoldTimeMsecs"].number().value_or(0));
     result.shut_down = entry["adminShutDown"].is_true();
     result.drops = entry["connectionsDropped"].number().value_or(0);
 
@@ -58,9 +60,8 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
                    reset = entry["lastResetDueTo"].text();
         result.last_error = notification.empty() ? reset : notification;
         result.refused = notification.starts_with("OPEN Message Error");
-        result.unreachable = is_one_of(reset, {"Waiting for NHT", "No path to specified Neighbor"});
-        result.prefix_limit_tripped = entry["prefixesConfigExceedMax"].is_true() ||
-                                      contains(notification, "Maximum Number of Prefixes");
+        result.held_by_prefix_limit = entry["prefixesConfigExceedMax"].is_true();
+        result.reset_by_prefix_limit = contains(notification, "Maximum Number of Prefixes");
     }
     read_families(entry, result);
     return result;
@@ -102,6 +103,21 @@ void read_attributes(Json entry, net::Path& path) {
 }
 
 } // namespace
+
+std::string scope(const std::string& vrf) {
+    if (std::string_view("all").starts_with(vrf))
+        throw Unready("FRR reads the VRF name '{}' as short for 'all'; rename the VRF", vrf);
+    return vrf == net::default_vrf ? "" : " vrf " + vrf;
+}
+
+Command all_sessions_command() {
+    return Command::vtysh("show bgp vrf all neighbors json");
+}
+
+bool has_no_instance(Json answer) {
+    return answer.is_empty_object() ||
+           is_one_of(answer["warning"].text(), {"Default BGP instance not found", "View/Vrf is unknown"});
+}
 
 net::Sessions sessions(Json neighbors, const std::string& vrf) {
     net::Sessions result;
@@ -147,7 +163,7 @@ net::Paths paths(const std::vector<Json>& entries) {
         if (const auto address = peer["peerId"].address(); address && !address->is_unspecified())
             path.from = peer["interface"] ? peer["interface"].text() : address->str();
         path.best = entry["bestpath"]["overall"].is_true();
-        path.won_by_age = entry["bestpath"]["selectionReason"].text() == "Older Path";
+
         path.multipath = entry["multipath"].is_true();
         path.usable = entry["valid"].is_true();
         path.stale = entry["stale"].is_true();

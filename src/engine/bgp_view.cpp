@@ -82,6 +82,14 @@ Seconds BgpView::total_delay() const {
     return total;
 }
 
+Seconds BgpView::longest_hold_time() const {
+    Seconds longest{0};
+    for (const auto& [node, own] : sessions)
+        for (const auto& session : own)
+            longest = std::max(longest, session.hold_time);
+    return longest;
+}
+
 Strings awaited_in(const BgpView& view, const topology::Topology& topology, const Excuse& excuse) {
     Strings awaited;
     for (const auto& [node, reason] : view.unreadable)

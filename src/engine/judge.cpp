@@ -23,10 +23,8 @@ public:
         : site_(site), judging_(std::move(judging)), timers_(site.options.timers), stop_(stop),
           woken_(stop_.token()), start_(site.clock.now()) {
         for (std::size_t i = 0; i < judging_.checks.size(); ++i) {
-            const auto& check = judging_.checks[i];
-            (check.expects.timing == Timing::positive ? positive_ : post_convergence_).push_back(i);
-            if (check.expects.session_down)
-                expected_down_.push_back(&check);
+            (judging_.checks[i].expects.timing == Timing::positive ? positive_ : post_convergence_)
+                .push_back(i);
         }
         if (positive_.empty())
             timers_.settle = std::max(timers_.settle, settle_without_positive_checks);
@@ -144,11 +142,7 @@ private:
 
     bool is_excused(const std::string& node, const net::Session& session) const {
         return (judging_.excuse && judging_.excuse(node, session)) ||
-               std::ranges::any_of(expected_down_, [&](const check::Check* check) {
-                   const auto& down = *check->expects.session_down;
-                   return check->node == node && down.vrf == session.vrf &&
-                          net::is_named(session, down.neighbor);
-               });
+               is_expected_down(judging_.checks, node, session);
     }
 
     // It looks on the positive checks' grid and shares their processes, so a healthy lab pays nothing.
@@ -217,7 +211,7 @@ private:
     process::ChildStop stop_, woken_;
     Seconds start_;
     std::vector<std::size_t> positive_, post_convergence_;
-    std::vector<const check::Check*> expected_down_;
+
     std::optional<Seconds> positive_done_, shown_end_;
     const report::CheckResult* awaited_ = nullptr;
     bool has_failed_ = false, is_testable_ = false;
@@ -235,6 +229,15 @@ report::CheckResult unjudged(const check::Check& check) {
             .warnings = check.expects.warnings};
 }
 
+bool is_expected_down(const std::vector<check::Check>& checks, const std::string& node,
+                      const net::Session& session) {
+    return std::ranges::any_of(checks, [&](const check::Check& check) {
+        const auto& down = check.expects.session_down;
+        return down && check.node == node && down->vrf == session.vrf &&
+               net::is_named(session, down->neighbor);
+    });
+}
+
 Task<> judge(Site& site, Judging judging, Stop stop) {
     Judge judge(site, std::move(judging), stop);
     co_await judge.run();
@@ -245,8 +248,7 @@ Task<std::optional<report::CheckResult>> first_positive_failure(Site& site, Stop
     std::ranges::transform(site.file.checks, std::back_inserter(results), unjudged);
     std::vector<Warning> ignored;
     Progress unseen;
-    Site quietly{site.file, site.options, site.clock, site.lab,  site.sampler,
-                 site.boot, site.census,  unseen,     site.began};
+    auto quietly = site.with(unseen);
     Judge judge(quietly, {site.file.checks, results, ignored}, stop);
     co_await judge.run_positive_checks();
     std::optional<report::CheckResult> failure;

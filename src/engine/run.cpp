@@ -1,6 +1,7 @@
 #include "netdryrun/engine/run.hpp"
 
 #include "netdryrun/engine/judge.hpp"
+#include "netdryrun/engine/scenarios.hpp"
 #include "netdryrun/engine/tested.hpp"
 
 namespace netdryrun::engine {
@@ -40,7 +41,6 @@ public:
         explain_unfinished_checks();
         report_.finished = timestamp();
         report_.duration = context_.clock.now() - began_;
-        report_.conclude();
     }
 
 private:
@@ -179,8 +179,15 @@ private:
     lab::Census census_;
 };
 
-Task<> run_checks(Site& site, report::Report& report, Stop stop) {
-    return judge(site, {site.file.checks, report.checks, report.warnings}, std::move(stop));
+Task<> run_checks(Site& site, report::Report& report, ScenarioQueue& scenarios, Stop stop) {
+    const Judging judging{site.file.checks, report.checks, report.warnings};
+    co_await judge(site, judging, stop);
+    co_await scenarios.run_on_main(site, stop);
+}
+
+Task<> then_close(Task<> main, ScenarioQueue& scenarios) {
+    co_await std::move(main);
+    scenarios.close();
 }
 
 } // namespace
@@ -191,7 +198,7 @@ Task<> with_lab(const check::CheckFile& file, const Options& options, Context co
     co_await run.perform(work);
 }
 
-report::Report blank_report(const check::CheckFile& file) {
+report::Report blank_report(const check::CheckFile& file, bool with_scenarios) {
     report::Report report{.lab = file.topology.name, .config = file.path.string(), .started = timestamp()};
     for (const auto& node : file.topology.nodes)
         report.environment.nodes.push_back({node.name, node.kind, node.image, ""});
@@ -199,15 +206,37 @@ report::Report blank_report(const check::CheckFile& file) {
         if (link.ends.size() == 2)
             report.environment.links.emplace_back(link.ends[0].str(), link.ends[1].str());
     std::ranges::transform(file.checks, std::back_inserter(report.checks), unjudged);
+    for (const auto& scenario : file.scenarios)
+        for (const auto& check : scenario.checks)
+            if (with_scenarios)
+                report.checks.emplace_back(unjudged(check)).scenario = scenario.name;
     return report;
 }
 
 Task<report::Report> run(const check::CheckFile& file, const Options& options, Context context,
                          Progress& progress, Stop stop) {
-    auto report = blank_report(file);
+    auto report = blank_report(file, options.run_scenarios != false);
+    if (!file.scenarios.empty() && !options.deploy && !options.run_scenarios) {
+        report = report::error_report(report.config,
+                                      "the file has scenarios, which disturb the running lab for a while: "
+                                      "allow that with --scenarios, or leave them out with --no-scenarios");
+        co_return report;
+    }
+    if (!file.scenarios.empty() && options.run_scenarios == false)
+        report.warnings.push_back(
+            {"scenarios_left_out", "", counted(file.scenarios.size(), "scenario") + " left out, as asked"});
     progress.total = report.checks.size();
-    const Work work = run_checks;
-    co_await with_lab(file, options, context, progress, work, report, stop);
+    ScenarioQueue scenarios(file, report);
+    const Work work = [&](Site& site, report::Report& own, Stop inner) {
+        return run_checks(site, own, scenarios, std::move(inner));
+    };
+    co_await process::both(
+        then_close(with_lab(file, options, context, progress, work, report, stop), scenarios),
+        scenarios.run_on_copies(options, context, stop));
+    if (report.error.empty())
+        report.error = scenarios.error();
+    report.finished = timestamp();
+    report.conclude();
     co_return report;
 }
 

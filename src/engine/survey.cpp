@@ -1,5 +1,7 @@
 #include "netdryrun/engine/survey.hpp"
 
+#include "netdryrun/driver/frr_snapshot.hpp"
+
 namespace netdryrun::engine {
 namespace {
 
@@ -19,14 +21,40 @@ Task<> add_interfaces(Site& site, const std::string& node, BgpView& view) {
         view.unreadable[node] = reading.unready;
 }
 
+Task<> add_node_state(Site& site, const topology::Node& node, bool with_wiring, LabState& state) {
+    if (site.file.driver_of(node.name) == &driver::frr) {
+        const auto daemons = site.census.daemon_names(node.name);
+        const std::function step = [&](driver::Dialogue& dialogue) {
+            return driver::read_frr_igp(daemons, dialogue);
+        };
+        auto reading = co_await site.sampler.converse(node.name, step);
+        if (reading.answer)
+            state.igp[node.name] = std::move(*reading.answer);
+        else
+            state.bgp.unreadable[node.name] = reading.unready;
+    }
+    if (!with_wiring)
+        co_return;
+    const lab::Commands list{{{"ip", "-o", "link"}}};
+    const auto replies = co_await site.lab.run(node.name, list, Stop());
+    if (replies.front()->succeeded())
+        state.ports[node.name] = parse_ports(replies.front()->output);
+    else if (node.is_linux())
+        state.bgp.unreadable[node.name] = replies.front()->complaint();
+}
+
 } // namespace
 
-Strings Site::bgp_speakers() const {
-    Strings nodes;
-    for (const auto& [node, driver] : file.drivers)
-        if (driver->routes && (driver != &driver::frr || census.runs(node, "bgpd")))
-            nodes.push_back(node);
-    return nodes;
+Task<LabState> survey_lab(Site& site, bool with_wiring) {
+    LabState state;
+    state.bgp = co_await survey_bgp(site);
+    if (with_wiring && state.bgp.interfaces.empty())
+        co_await survey_interfaces(site, state.bgp);
+    const auto add = [&](const topology::Node& node) {
+        return add_node_state(site, node, with_wiring, state);
+    };
+    co_await process::for_each(site.file.topology.nodes, add);
+    co_return state;
 }
 
 Task<BgpView> survey_bgp(Site& site) {

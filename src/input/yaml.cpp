@@ -315,4 +315,10 @@ std::string yaml_quoted(std::string_view text) {
     return boost::json::serialize(boost::json::string_view(valid_utf8(text)));
 }
 
+std::string yaml_word(const std::string& text) {
+    const bool is_safe = is_plain_name(text, "-_./") &&
+                         !is_one_of(lower(text), {"null", "true", "false", "yes", "no", "on", "off"});
+    return is_safe ? text : yaml_quoted(text);
+}
+
 } // namespace netdryrun::input

@@ -61,6 +61,13 @@ bool Census::runs(const std::string& node, std::string_view daemon) const {
     return found != daemons.end() && has_process(found->second, daemon);
 }
 
+Strings Census::daemon_names(const std::string& node) const {
+    Strings names;
+    for (const auto& daemon : daemons.at(node))
+        names.push_back(daemon.name);
+    return names;
+}
+
 Strings Census::losses_since(const Census& earlier) const {
     Strings losses;
     for (const auto& [node, incarnation] : earlier.nodes) {

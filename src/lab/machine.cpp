@@ -11,7 +11,7 @@ namespace netdryrun::lab {
 namespace {
 
 std::size_t spare_descriptors() {
-    constexpr rlim_t reserved = 24, enough = 4096;
+    constexpr rlim_t reserved = 25, enough = 4096;
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
     return std::clamp(limit.rlim_cur, 2 * reserved, enough) - reserved;
@@ -21,9 +21,9 @@ std::size_t spare_descriptors() {
 
 Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
 
-// A session holds three descriptors, and any other child or a lab four: 1/2 + 1/6 + 1/4 of the whole.
+// A session holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
 Machine::Machine(Runtime runtime, std::size_t descriptors)
-    : runtime_(runtime), sessions_(descriptors / 6), labs_(descriptors / 16), children_(descriptors / 24),
+    : runtime_(runtime), sessions_(descriptors / 8), labs_(descriptors / 20), children_(descriptors / 25),
       booting_nodes_(std::size_t{2} * std::max(1U, std::thread::hardware_concurrency())) {}
 
 bool Machine::deploys_with_containerlab() const {

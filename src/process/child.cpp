@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 namespace netdryrun::process {
@@ -93,8 +94,8 @@ public:
     };
 
     State(const asio::any_io_executor& executor, const Program& program)
-        : output{Stream(executor), {}}, errors{Stream(executor), {}}, input_(executor), process_(executor),
-          most_output_(program.most_output) {
+        : output{Stream(executor), {}}, errors{Stream(executor), {}}, input_(executor), exit_watch_(executor),
+          process_(executor), most_output_(program.most_output) {
         Pipe in, out;
         std::optional<Pipe> err;
         if (!program.merge_errors)
@@ -102,6 +103,10 @@ public:
         process_ = SpawnLauncher(in.reader.get(), out.writer.get(), (err ? *err : out).writer.get())(executor,
                                                                                                      program);
         group_ = process_.id();
+        Descriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, group_, 0)));
+        if (!pidfd)
+            throw Error("cannot watch {}: {}", program.argv.front(), std::strerror(errno));
+        adopt(exit_watch_, pidfd);
         adopt(input_, in.writer);
         adopt(output.stream, out.reader);
         if (err)
@@ -111,8 +116,7 @@ public:
     void watch() {
         pump(output);
         pump(errors);
-        process_.async_wait([self = shared_from_this()](const boost::system::error_code& error,
-                                                        int /*code*/) { self->on_exit(error); });
+        await_exit();
     }
 
     void write(std::string_view text, bool then_close) {
@@ -190,9 +194,24 @@ private:
             });
     }
 
-    void on_exit(const boost::system::error_code& error) {
-        if (group_ == 0)
-            return;
+    // Asio can hand a new descriptor the last event of a closed one. Boost's own async_wait takes any event
+    // for the exit, and would then block the loop until the child really ends.
+    void await_exit() {
+        exit_watch_.async_wait(Stream::wait_read, [self = shared_from_this()](auto) {
+            if (self->group_ == 0)
+                return;
+            siginfo_t info{};
+            if (waitid(P_PID, static_cast<id_t>(self->group_), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+                info.si_pid == 0)
+                self->await_exit();
+            else
+                self->on_exit();
+        });
+    }
+
+    void on_exit() {
+        boost::system::error_code error;
+        process_.wait(error);
         // A failed wait reports 0 as the status, which must not pass for success.
         const int native = error ? SIGKILL : process_.native_exit_code();
         status = WIFSIGNALED(native) ? 128 + WTERMSIG(native) : WEXITSTATUS(native);
@@ -210,7 +229,7 @@ private:
     }
 
     void close_streams() {
-        for (auto* stream : {&input_, &output.stream, &errors.stream})
+        for (auto* stream : {&input_, &exit_watch_, &output.stream, &errors.stream})
             stream->close();
     }
 
@@ -219,7 +238,7 @@ private:
         changed.notify_all();
     }
 
-    Stream input_;
+    Stream input_, exit_watch_;
     boost::process::v2::process process_;
     pid_t group_ = 0;
     std::size_t most_output_;

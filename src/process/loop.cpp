@@ -11,6 +11,9 @@
 
 #include <csignal>
 
+#include <fcntl.h>
+#include <poll.h>
+
 namespace netdryrun::process {
 namespace {
 
@@ -71,17 +74,19 @@ void run_blocking(Task<> task) {
 }
 
 Task<> readable(int descriptor, Stop stop) {
-    if (stop.stop_requested())
-        co_return;
     const auto executor = co_await asio::this_coro::executor;
-    asio::posix::stream_descriptor stream(executor, descriptor);
-    {
+    co_await yield();
+    // A wake-up can be spurious, so the kernel has the last word.
+    for (pollfd watched{descriptor, POLLIN, 0}; !stop.stop_requested() && poll(&watched, 1, 0) <= 0;) {
+        const int flags = fcntl(descriptor, F_GETFL);
+        asio::posix::stream_descriptor stream(executor, descriptor);
         const std::stop_callback on_stop(stop, [&] { stream.cancel(); });
-        boost::system::error_code ignored; // A regular file cannot be waited for, and need not be.
+        boost::system::error_code ignored;
         co_await stream.async_wait(asio::posix::stream_descriptor::wait_read,
                                    asio::redirect_error(asio::use_awaitable, ignored));
+        stream.release();
+        fcntl(descriptor, F_SETFL, flags);
     }
-    stream.release();
 }
 
 } // namespace netdryrun::process

@@ -68,20 +68,6 @@ json::object check_json(const CheckResult& check) {
     return object;
 }
 
-json::object environment_json(const Environment& environment) {
-    json::object nodes;
-    for (const auto& node : environment.nodes)
-        nodes[node.name] = json::object{{"kind", to_json(node.kind)},
-                                        {"image", to_json(node.image)},
-                                        {"software", text_or_null(node.software)}};
-    return {{"netdryrun", version()},
-            {"runtime", text_or_null(environment.runtime)},
-            {"nodes", std::move(nodes)},
-            {"links", array_of(environment.links, [](const auto& link) {
-                 return to_json({link.first, link.second});
-             })}};
-}
-
 void append_indented(const json::value& value, std::size_t depth, std::string& text) {
     constexpr std::size_t deepest_indented = 2;
     const bool has_members = value.is_object() && !value.get_object().empty();
@@ -136,6 +122,20 @@ json::object to_json(const Tested& tested) {
             {"complete", tested.complete}};
 }
 
+json::object to_json(const Environment& environment) {
+    json::object nodes;
+    for (const auto& node : environment.nodes)
+        nodes[node.name] = json::object{{"kind", to_json(node.kind)},
+                                        {"image", to_json(node.image)},
+                                        {"software", text_or_null(node.software)}};
+    return {{"netdryrun", version()},
+            {"runtime", text_or_null(environment.runtime)},
+            {"nodes", std::move(nodes)},
+            {"links", array_of(environment.links, [](const auto& link) {
+                 return to_json({link.first, link.second});
+             })}};
+}
+
 json::object warnings_json(const std::vector<Warning>& warnings) {
     return {{"count", warnings.size()}, {"items", array_of(warnings, warning_json)}};
 }
@@ -165,7 +165,7 @@ json::object to_json(const Report& report) {
                                                    {"failed", report.failed()},
                                                    {"total", report.checks.size()}}},
                           {"warnings", warnings_json(report.all_warnings())},
-                          {"environment", environment_json(report.environment)},
+                          {"environment", to_json(report.environment)},
                           {"tested", to_json(report.tested)}};
     document["checks"] = array_of(report.checks, check_json);
     return document;

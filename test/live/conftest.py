@@ -26,7 +26,7 @@ def lab_for(tmp_path, runtime, path):
     if (lab.folder / "netdryrun.yml").exists():
         lab.call("destroy", "--runtime", runtime)
     assert lab.processes() == []
-    assert list(temporary.iterdir()) == []
+    assert [path for path in temporary.iterdir() if path.name != ".clab"] == []  # That one is containerlab's own.
     assert runtime == "netns" or lab.containers() == []
 
 

@@ -23,6 +23,23 @@ process::Outcome run_script(const std::string& script, Seconds limit = Seconds(6
     return outcome;
 }
 
+// A child that starts just as another's descriptors close may be woken by that one's last event.
+Task<> start_as_others_end(std::vector<process::Child>& sleepers) {
+    const process::Program brief{{"true"}}, lasting{{"sleep", "600"}};
+    for (int round = 0; round < 30; ++round) {
+        co_await process::run(brief, Seconds(60), Stop());
+        auto sleeper = co_await process::Child::start(lasting);
+        sleepers.push_back(std::move(sleeper));
+    }
+}
+
+Task<> churn(std::size_t& still_running) {
+    std::vector<process::Child> sleepers;
+    co_await process::both(start_as_others_end(sleepers), start_as_others_end(sleepers));
+    still_running = static_cast<std::size_t>(
+        std::ranges::count_if(sleepers, [](auto& child) { return !child.status(); }));
+}
+
 Task<> occupy(process::Limit& limit, int& inside, int& most_inside) {
     const auto place = co_await limit.enter();
     most_inside = std::max(most_inside, ++inside);
@@ -55,6 +72,12 @@ BOOST_AUTO_TEST_CASE(a_missing_program_is_a_failure) {
     process::Outcome outcome;
     process::run_blocking(run_into({{"/no/such/program"}}, Seconds(1), "", outcome));
     EXPECT_CONTAINS(outcome.failure, "cannot start /no/such/program");
+}
+
+BOOST_AUTO_TEST_CASE(one_childs_exit_is_not_taken_for_anothers) {
+    std::size_t still_running = 0;
+    process::run_blocking(churn(still_running));
+    BOOST_TEST(still_running == 60U);
 }
 
 BOOST_AUTO_TEST_CASE(a_limit_bounds_how_many_run) {

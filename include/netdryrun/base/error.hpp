@@ -21,6 +21,7 @@ struct Warning {
     std::string node; ///< Empty when it concerns the whole lab.
     std::string text;
 
+    std::string str() const { return node.empty() ? text : node + ": " + text; }
     bool operator==(const Warning&) const = default;
 };
 

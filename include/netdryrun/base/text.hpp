@@ -65,6 +65,9 @@ std::string one_line(std::string_view text, std::size_t most = 200);
 /// "; did you mean 'x'?" for the candidate that `word` is probably a slip for, else nothing.
 std::string did_you_mean(std::string_view word, const Strings& candidates);
 
+/// An environment variable, or nothing if it is not set.
+std::string environment(const char* name);
+
 /// A command as one would type it to a POSIX shell.
 std::string shell_line(const Strings& argv);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/check/check.hpp"
+#include "netdryrun/check/scenario.hpp"
 #include "netdryrun/driver/driver.hpp"
 #include "netdryrun/topology/topology.hpp"
 
@@ -17,6 +17,7 @@ struct CheckFile {
     std::map<std::string, const driver::Driver*> drivers; ///< By node. A node without one is left out.
     Seconds timeout = default_timeout;
     std::vector<Check> checks;
+    std::vector<Scenario> scenarios;
 
     const driver::Driver* driver_of(const std::string& node) const;
 };
@@ -33,7 +34,7 @@ CheckFile parse(std::string_view bytes, const fs::path& path, const topology::Lo
 /// The lab that PATH means, which may also be a topology or a folder with just one. That has no checks.
 CheckFile load_lab(const fs::path& path, const topology::LoadOptions& options = {});
 
-/// As `load_lab`, but only the topology, so that a mistake among the checks cannot strand a kept lab.
-CheckFile locate_lab(const fs::path& path, topology::LoadOptions options = {});
+/// As `load_lab`, but only the topology, so that a mistake among the checks is no obstacle.
+CheckFile load_topology(const fs::path& path, const topology::LoadOptions& options = {});
 
 } // namespace netdryrun::check

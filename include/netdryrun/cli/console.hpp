@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/engine/site.hpp"
+#include "netdryrun/report/batch.hpp"
 
 namespace netdryrun::cli {
 
@@ -33,13 +34,16 @@ private:
     bool shows_live_line_ = false;
 };
 
-/// A run's progress in a few words.
-std::string describe(const engine::Progress& progress);
-
 Tone tone_of(report::Status status);
 
 /// Prints every check, the warnings and the closing line.
 void print_report(Console& console, const report::Report& report);
+
+/// Prints how one lab of a batch ended, with its failures.
+void print_lab_end(Console& console, const report::Batch::Entry& lab);
+
+/// Prints the table of labs and the closing line.
+void print_batch(Console& console, const report::Batch& batch);
 
 /// Prints a check's line and, if it failed, what is behind that.
 void print_check(Console& console, const report::CheckResult& check, const std::string& config);

@@ -1,13 +1,15 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/engine/snapshot.hpp"
 #include "netdryrun/lab/machine.hpp"
+#include "netdryrun/report/batch.hpp"
 
 namespace netdryrun::cli {
 
 /// Where reports go. An empty path means none.
 struct ReportPaths {
-    std::string json;
+    std::string json, junit, markdown, html;
+    std::string folder; ///< For a report on each lab, and a summary.
 };
 
 /// The command line, parsed.
@@ -16,19 +18,50 @@ struct Settings {
     lab::Runtime runtime = lab::Runtime::automatic;
     engine::Options options;
     ReportPaths reports;
+    std::size_t parallel = 1;
+    std::optional<report::Shard> shard;
 
+    // For `exec`.
     std::string node;
     Strings command;
+
+    // For `compare` and `record`.
+    std::string base, intent, draft;
+    Strings exclude;
+    Seconds timeout = engine::default_quiet_timeout;
+    bool force = false;
+
+    std::string root = "."; ///< For `mcp`.
+};
+
+/// The real clock and the real machine.
+class Rig {
+public:
+    explicit Rig(const Settings& settings) : machine_(settings.runtime) {}
+
+    engine::Context context() { return {clock_, machine_}; }
+
+private:
+    engine::SteadyClock clock_;
+    lab::Machine machine_;
 };
 
 inline constexpr int exit_error = 2;
-inline constexpr int exit_signal_base = 128;
+/// `signal` is the one that interrupted the command, or 0.
+inline int exit_status(report::Status status, int signal) {
+    constexpr int signal_base = 128;
+    return signal == 0 ? report::exit_code_of(status) : signal_base + signal;
+}
 
 topology::LoadOptions load_options();
 
 // The commands. Each gives the exit status, or throws Error.
 int validate(const Settings& settings);
 int run(const Settings& settings);
+int merge(const Settings& settings);
+int compare(const Settings& settings);
+int record(const Settings& settings);
+int serve_mcp(const Settings& settings);
 int exec(const Settings& settings);
 int destroy(const Settings& settings);
 

@@ -6,6 +6,14 @@
 /// FRR's JSON, 8.4 to 10.x, as state. Each throws Unready for a shape that it does not know.
 namespace netdryrun::driver::frr_json {
 
+/// What names a VRF in a command: " vrf red", or nothing for the default one.
+std::string scope(const std::string& vrf);
+
+Command all_sessions_command();
+
+/// Whether bgpd answers that the VRF has no BGP instance, or nothing at all.
+bool has_no_instance(Json answer);
+
 /// One VRF's part of `show bgp neighbors json`.
 net::Sessions sessions(Json neighbors, const std::string& vrf);
 

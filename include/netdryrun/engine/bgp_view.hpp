@@ -23,6 +23,8 @@ struct BgpView {
     /// The longest time for which a timer can hold an update back: at one hop, and at every hop in turn.
     Seconds longest_delay() const;
     Seconds total_delay() const;
+
+    Seconds longest_hold_time() const;
 };
 
 /// Whether a session that is down is meant to be, or can be seen to stay so.

@@ -22,6 +22,10 @@ struct Judging {
 /// Runs the positive checks, waits for the lab to settle, and runs the post-convergence checks.
 Task<> judge(Site& site, Judging judging, Stop stop);
 
+/// Whether one of the checks expects the session not to be established.
+bool is_expected_down(const std::vector<check::Check>& checks, const std::string& node,
+                      const net::Session& session);
+
 /// Runs the positive checks alone. Gives the first that failed, if any.
 Task<std::optional<report::CheckResult>> first_positive_failure(Site& site, Stop stop);
 

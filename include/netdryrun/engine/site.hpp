@@ -15,7 +15,10 @@ struct Options {
     Keep keep = Keep::never;
     bool allow_boot_errors = false;
     bool fail_fast = false;
-    bool is_copy = false; ///< One of several labs of a topology, so another that is up is no obstacle.
+    std::optional<bool>
+        run_scenarios; ///< Unless said, they run in a lab that we deploy, and are refused in any other.
+    std::size_t lab_copies = 1; ///< How many labs the scenarios may spread over.
+    bool is_copy = false;       ///< One of several labs of a topology, so another that is up is no obstacle.
 };
 
 /// What every run of this process works with.
@@ -30,6 +33,9 @@ struct Progress {
     std::size_t done = 0, total = 0;
     std::string awaited;
     std::function<void(const Progress&)> on_phase;
+
+    /// In a few words.
+    std::string str() const;
 
     void enter(std::string next) {
         phase = std::move(next);
@@ -53,6 +59,16 @@ struct Site {
 
     /// The routers on which BGP runs.
     Strings bgp_speakers() const;
+
+    /// Runs a command by itself, and gives its output. Throws Error if it fails.
+    Task<std::string> command(std::string node, driver::Command command, Stop stop);
+
+    Site with(Sampler& other) const {
+        return {file, options, clock, lab, other, boot, census, progress, began};
+    }
+    Site with(Progress& other) const {
+        return {file, options, clock, lab, sampler, boot, census, other, began};
+    }
 };
 
 } // namespace netdryrun::engine

@@ -45,4 +45,7 @@ YamlPtr parse_yaml(std::string text, Problems& problems);
 /// `text` as a YAML string that reads back unchanged.
 std::string yaml_quoted(std::string_view text);
 
+/// The same, but without quotes where they are not needed.
+std::string yaml_word(const std::string& text);
+
 } // namespace netdryrun::input

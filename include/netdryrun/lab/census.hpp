@@ -31,6 +31,8 @@ struct Census {
 
     bool runs(const std::string& node, std::string_view daemon) const;
 
+    Strings daemon_names(const std::string& node) const;
+
     /// What has died or restarted since `earlier`.
     Strings losses_since(const Census& earlier) const;
 };

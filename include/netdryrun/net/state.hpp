@@ -37,9 +37,10 @@ struct Session {
     std::string state; ///< In lower case.
     std::string last_error;
     bool shut_down = false;
-    bool refused = false;              ///< One end turned the other away with a notification.
-    bool unreachable = false;          ///< There is no route to the neighbor.
-    bool prefix_limit_tripped = false; ///< At either end.
+    bool refused = false;               ///< One end turned the other away with a notification.
+    bool reset_by_prefix_limit = false; ///< Of either end.
+    bool held_by_prefix_limit = false;  ///< Of this end, until the session is cleared.
+    Seconds hold_time{0};
     std::uint64_t drops = 0;
 
     Seconds advertisement_delay{0};                ///< The longest that a timer can hold an update back.
@@ -74,7 +75,7 @@ struct Path {
     bool multipath = false;
     bool usable = true;
     bool stale = false;
-    bool won_by_age = false; ///< Best only because it came first.
+
     std::string as_path;
     std::set<std::string> communities; ///< Numeric, large ones too.
     std::optional<std::uint64_t> local_pref, med;

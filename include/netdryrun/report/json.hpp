@@ -21,6 +21,7 @@ boost::json::value to_json(std::string_view text); ///< Valid UTF-8, whatever `t
 boost::json::value text_or_null(std::string_view text);
 boost::json::array to_json(const Strings& texts);
 boost::json::object to_json(const Tested& tested);
+boost::json::object to_json(const Environment& environment);
 boost::json::object warnings_json(const std::vector<Warning>& warnings);
 boost::json::object evidence_json(const std::string& node, const driver::Reply& reply);
 double rounded(Seconds time);

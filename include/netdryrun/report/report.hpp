@@ -79,6 +79,9 @@ struct Report {
     std::vector<Warning> warnings; ///< Those that belong to no check.
     bool kept = false;             ///< The lab is still up.
 
+    /// For a report that was read from a file: that file, which has more than this struct.
+    std::shared_ptr<const std::string> stored_text;
+
     std::size_t passed() const;
     std::size_t failed() const { return checks.size() - passed(); }
     std::vector<Warning> all_warnings() const;
@@ -92,6 +95,9 @@ struct Report {
     /// "3 of 4 checks passed", or why the run says nothing.
     std::string outcome() const;
 };
+
+/// The error in a report that is written when a run starts, in case it never ends.
+inline constexpr std::string_view unfinished = "the run did not finish";
 
 /// The report of a run that could not begin.
 Report error_report(const std::string& config, const std::string& error);

@@ -1,0 +1,71 @@
+#include "netdryrun/embedded/netdryrun.schema.json.hpp"
+#include "netdryrun/engine/run.hpp"
+#include "netdryrun/engine/tested.hpp"
+#include "netdryrun/mcp/result.hpp"
+#include "netdryrun/mcp/tools.hpp"
+#include "netdryrun/report/batch.hpp"
+
+#include <boost/json/parse.hpp>
+
+namespace netdryrun::mcp {
+namespace {
+
+Task<boost::json::object> run_and_report(Call& call, engine::Options options) {
+    const auto& workbench = call.workbench;
+    const auto path = check::check_file_at(call.path("path"));
+    const auto evidence_file = path.parent_path() / "netdryrun-report.json";
+    workbench.load_options.confine(evidence_file);
+    if (!fs::exists(path))
+        throw Error("there is no {}", path.string());
+    auto report = report::error_report(path.string(), std::string(report::unfinished));
+    write_file(evidence_file, report::report_text(report));
+    try {
+        const auto file = check::load(path, workbench.load_options);
+        report = co_await engine::run(file, options, workbench.context, call.progress, call.stop);
+    } catch (const Error& error) {
+        report.error = error.what();
+    }
+    write_file(evidence_file, report::report_text(report));
+    co_return result_of(report, evidence_file);
+}
+
+} // namespace
+
+Task<boost::json::object> dry_run(Call& call) {
+    auto options = call.workbench.options;
+    options.keep = call.flag("keep_lab") ? engine::Keep::always : engine::Keep::never;
+    options.allow_boot_errors = call.flag("allow_boot_errors");
+    return run_and_report(call, options);
+}
+
+Task<boost::json::object> run_checks(Call& call) {
+    auto options = call.workbench.options;
+    options.deploy = false;
+    if (call.arguments.contains("scenarios"))
+        options.run_scenarios = call.flag("scenarios");
+    return run_and_report(call, options);
+}
+
+Task<boost::json::object> validate(Call& call) {
+    const auto file = check::load(call.path("path"), call.workbench.load_options);
+    auto report = engine::blank_report(file);
+    report.tested = engine::hash_files(file);
+    // Not `passed`, and so not its verdict either: nothing has been tested.
+    auto result = result_of(report, {});
+    result["status"] = "valid";
+    result["failed"] = 0;
+    result["note"] = fmt::format("The files are valid, with {}. Nothing has run yet: call dry_run.",
+                                 counted(report.checks.size(), "check"));
+    co_return result;
+}
+
+Task<boost::json::object> check_types(Call& /*call*/) {
+    boost::json::object result, types;
+    for (const auto* type : check::check_types())
+        types[type->name] = type->summary;
+    result["types"] = std::move(types);
+    result["check_file_schema"] = boost::json::parse(embedded::netdryrun_schema_json);
+    co_return result;
+}
+
+} // namespace netdryrun::mcp
