@@ -92,6 +92,8 @@ target_link_libraries(netdryrun PRIVATE netdryrun_engine CLI11::CLI11)
 # CLI11 is slow to compile, and slower to optimize, for code that runs once.
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+include(tools/packaging/packaging.cmake)
+
 if(NETDRYRUN_TESTS OR NETDRYRUN_FUZZ)
     enable_testing()
     add_subdirectory(test)

@@ -136,4 +136,29 @@ BOOST_AUTO_TEST_CASE(checks_that_test_nothing_carry_a_warning) {
     BOOST_TEST(warning("type: bgp_prefixes, neighbor: 1.1.1.1, min: 0, max: 1").empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_fault_that_can_do_nothing_is_refused) {
+    const auto load_with = [&](const std::string& fault) {
+        return with_checks({"type: ping, node: h1, target: 1.1.1.1"},
+                           "scenarios: [{checks: [{type: route, node: r1, prefix: ::/0}], " + fault + "}]");
+    };
+    const auto scenario =
+        load_with("link_down: each, inject_routes: {node: r2, count: 2, from: 10.0.255.0/24}")
+            .scenarios.at(0);
+    BOOST_TEST(scenario.checks.at(0).name ==
+               "[r2 injects 2 routes: r1:eth1 - r2:eth1 down] r1: route ::/0 is present");
+    BOOST_TEST(scenario.injections.at(0).prefixes.at(1).str() == "10.1.0.0/24");
+    for (const auto& [fault, message] :
+         {std::pair{"name: x", "needs a fault"},
+          {"link_down: {node: r1, interface: eth0}", "r1:eth0 is no link of the lab; r1 has eth1"},
+          {"link_down: []", "empty list"},
+          {"node_isolated: [h1]", "h1 has no link"},
+          {"inject_routes: {node: s1, prefixes: ::/0}", "only on an FRR router"},
+          {"inject_routes: {node: r1, count: 3}", "either 'prefixes', or 'count' and 'from'"},
+          {"inject_routes: {node: r1, count: 0, from: ::/64}", "from 1 to 10000"},
+          {"inject_routes: {node: r1, count: 10001, from: ::/64}", "from 0 to 10000"},
+          {"inject_routes: {node: r1, count: 3, from: 128.0.0.0/2}", "only 2 prefixes"},
+          {"inject_routes: {node: r1, prefixes: ::/0, as_path: '{1}'}", "not a list of AS numbers"}})
+        EXPECT_CONTAINS(error_of([&, fault = fault] { load_with(fault); }), message);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

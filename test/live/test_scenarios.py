@@ -1,0 +1,101 @@
+import signal
+
+import pytest
+from harness import bgp_route, ping, prefixes, read_until, route, session
+
+UP = session("r1", "10.0.12.2")
+REACH = ping("r1", "192.168.2.1", source="192.168.1.1")
+CUT = {"name": "cut", "link_down": {"node": "r1", "interface": "to2"}}
+RING = (1, 2), (2, 3), (1, 3)
+
+
+def with_scenarios(lab, *scenarios, checks=(UP,), **top):
+    return lab.save(*checks, scenarios=list(scenarios), **top)
+
+
+def edit(lab, name, old, new):
+    lab.write(name, (lab.folder / name).read_text().replace(old, new))
+
+
+def test_the_example_passes(lab):
+    result = lab.copy_example("frr-resilience").run(options=["--parallel", 2])
+    assert result.status == "passed" and result.report["warnings"]["count"] == 0
+    check = result.report["checks"][3]
+    assert check["name"].startswith("[r1-r2 link fails] ce1: ping") and check["scenario"] == "r1-r2 link fails" and check["recovery_s"] > 0
+
+
+@pytest.mark.parametrize("safeguard, failing", [("maximum-prefix 20", "the customer floods"), ("prefix-list CUSTOMER in", "the customer hijacks r2")])
+def test_the_example_fails_without_a_safeguard(netns, safeguard, failing):
+    edit(netns.copy_example("frr-resilience"), "r1.conf", f"  neighbor 10.0.1.2 {safeguard}\n", "")
+    edit(netns, "netdryrun.yml", "timeout: 60", "timeout: 20")
+    checks = netns.run(options=["--parallel", 3]).report["checks"]
+    assert {check.get("scenario") for check in checks if not check["passed"]} == {failing}
+
+
+def test_a_ring_survives_any_cut_and_a_chain_does_not(netns):
+    each = {"link_down": "each", "checks": [{**REACH, "timeout": 10}]}
+    ring = with_scenarios(netns.bgp(*RING), each).run(options=["--parallel", 3])
+    assert ring.status == "passed"
+    assert [check["scenario"] for check in ring.report["checks"][1:]] == ["r1:to2 - r2:to1 down", "r2:to3 - r3:to2 down", "r1:to3 - r3:to1 down"]
+    chain = with_scenarios(netns.sibling("chain").bgp(*RING[:2]), each, {"node_isolated": "r2", "checks": each["checks"]}).run()
+    assert [check["passed"] for check in chain.report["checks"]] == [True, False, True, False]
+
+
+@pytest.mark.parametrize("protocol", ["bgp", "ospf"])
+def test_a_cut_behind_a_bridge_is_judged_only_when_the_far_end_has_noticed(netns, protocol):
+    netns.bgp((1, 2)).links.clear()
+    netns.nodes["switch"] = {"kind": "bridge"}
+    for n in 1, 2:
+        netns.link(f"r{n}:to{3 - n}", f"switch:p{n}")
+        netns.configure_bgp(n, f"neighbor 10.0.12.{3 - n} timers " + ("4 12" if protocol == "bgp" else "1 3"))
+        if protocol == "ospf":
+            netns.write(f"r{n}/daemons", "bgpd=yes\nospfd=yes\n")
+            netns.configure(n, f"interface to{3 - n}\n ip ospf area 0\n ip ospf network point-to-point\n ip ospf hello-interval 1\n"
+                               " ip ospf dead-interval 14\ninterface lo\n ip ospf area 0\nrouter ospf")
+    left_over = route("r2", "192.168.1.0/24" if protocol == "bgp" else "192.168.1.1/32", protocol=protocol)
+    result = with_scenarios(netns, {**CUT, "checks": [{**left_over, "timeout": 2}]}, checks=[left_over]).run()
+    assert result.status == "failed" and not any(sample["passed"] for sample in result.report["checks"][1]["history"])
+
+
+def test_a_fault_that_takes_no_effect_is_no_pass(netns):
+    netns.bgp((1, 2)).configure(2, "ip prefix-list OWN permit 192.168.2.0/24")
+    netns.configure_bgp(2, "neighbor 10.0.12.1 prefix-list OWN out", family="ipv4")
+    scenario = {"inject_routes": {"node": "r2", "prefixes": ["10.9.0.0/16"]}, "checks": [route("r1", "10.9.0.0/16", present=False)]}
+    result = with_scenarios(netns, scenario, checks=[{**UP, "timeout": 90}], timeout=10).run()
+    assert result.status == "failed" and "r2 has sent 1 of the injected routes to no peer" in result.verdicts[1]
+
+
+def test_ten_thousand_routes_with_an_as_path(lab):
+    inject = {"node": "r2", "count": 10_000, "from": "100.64.0.0/24", "as_path": "7 8"}
+    checks = [UP, prefixes("r1", "10.0.12.2", exact=10_001), bgp_route("r1", "100.103.15.0/24", as_path="65002 7 8")]
+    assert with_scenarios(lab.bgp((1, 2)), {"inject_routes": inject, "checks": checks}).run().status == "passed"
+
+
+def test_scenarios_wait_for_the_main_checks(netns):
+    result = with_scenarios(netns.bgp((1, 2)), {**CUT, "checks": [REACH]}, checks=[route("r1", "10.9.0.0/16", timeout=1)]).run()
+    assert result.verdicts[1] == "fail: not run: the main checks did not pass"
+
+
+def test_check_needs_consent_and_restores_the_lab_even_when_interrupted(netns):
+    netns.bgp(*RING).configure_bgp(3, "neighbor 10.0.23.2 maximum-prefix 10", family="ipv4")
+    netns.nodes["r1"]["exec"] = ["ip addr add 2001:db8::1/64 dev to2 nodad", "ip route add 10.7.0.0/16 via 10.0.12.2",
+                                 "ip route add 2001:db8:7::/48 via 2001:db8::2"]
+    netns.keep(session("r3", "10.0.23.2"), UP, prefixes("r1", "10.0.13.3", min=1))
+
+    def state():
+        return [netns.exec(node, "sh", "-c", "vtysh -c 'show running-config'; ip route show proto boot; ip -6 route show proto boot; ip -br addr;"
+                                             "ip route show type blackhole; vtysh -c 'show bgp neighbors' | grep -c 'state = Established'")
+                for node in ("r1", "r2", "r3")]
+
+    before = state()
+    both = {**CUT, "inject_routes": {"node": "r2", "count": 50, "from": "100.64.0.0/24", "as_path": 7}, "checks": [{**UP, "timeout": 800}]}
+    with_scenarios(netns, both)
+    assert "--no-scenarios" in netns.check().report["error"]
+    assert netns.check(options=["--no-scenarios"]).report["summary"]["total"] == 1
+    run = netns.begin("--scenarios", command="check")
+    read_until(run, "applying the fault")
+    read_until(run, "waiting for 1 positive check")
+    assert "PfxCt" in netns.exec("r3", "vtysh", "-c", "show bgp summary")
+    run.send_signal(signal.SIGINT)
+    assert netns.finish(run, exit_status=130).status == "error"
+    assert state() == before

@@ -1,0 +1,53 @@
+#include "netdryrun/report/formats.hpp"
+#include "netdryrun/report/json.hpp"
+#include "support/expect.hpp"
+
+#include <boost/json/parse.hpp>
+
+using namespace netdryrun;
+
+BOOST_AUTO_TEST_SUITE(report_formats)
+
+namespace {
+
+report::Report huge_failure(int checks) {
+    const std::string noise(3000, '`');
+    const auto reply = std::make_shared<driver::Reply>(driver::Reply{.command = "show", .output = noise});
+    report::Report report{.lab = "lab", .config = "netdryrun.yml"};
+    for (int i = 0; i < checks; ++i) {
+        const auto node = fmt::format("r{}", i % 150);
+        report.checks.push_back({.name = noise.substr(0, 500),
+                                 .node = node,
+                                 .params = {{"node", node}},
+                                 .passed = i % 2 == 0,
+                                 .finished = true,
+                                 .evidence = {reply},
+                                 .warnings = {{"code", node, "text"}},
+                                 .saw_usable_state = true});
+        report.tested.files[fmt::format("file{}", i)] = sha256("");
+        if (i < 150)
+            report.environment.nodes.push_back({node});
+    }
+    report.conclude();
+    return report;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(markdown_fits_a_pull_request_comment) {
+    auto batch = report::Batch::of(huge_failure(10'000));
+    EXPECT_CONTAINS(report::markdown(batch), "more are in the JSON report");
+    BOOST_TEST(report::markdown(batch).size() < 65'536U);
+    batch.is_single = false;
+    batch.labs.assign(300, {huge_failure(20), "file"});
+    BOOST_TEST(report::markdown(batch).size() < 65'536U);
+}
+
+BOOST_AUTO_TEST_CASE(a_report_that_is_read_back_shows_the_same) {
+    const auto original = huge_failure(4);
+    const auto copy = report::report_from_json(boost::json::parse(report::report_text(original)));
+    for (const auto form : {report::markdown, report::junit})
+        BOOST_TEST((form(report::Batch::of(copy)) == form(report::Batch::of(original))));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
