@@ -4,13 +4,19 @@
 namespace netdryrun::driver {
 namespace {
 
+// A router may hold the LSA that announces a new adjacency back for 5 s, and the routes come only with that.
+constexpr std::uint64_t youngest_settled_ms = 6000;
+
 // Two routers that are neither designated nor its backup stay at 2-Way, once the election is over.
 void add_ospf_neighbor(net::Adjacency adjacency, const std::string& state, const std::string& own_role,
-                       net::IgpState& igp) {
+                       bool is_flooding, net::IgpState& igp) {
     const bool is_two_way = state.starts_with("2-Way") || state == "Twoway";
     if (!state.starts_with("Full") && !(is_two_way && own_role == "DROther"))
         igp.forming.push_back(
             fmt::format("{} to {} is {}", adjacency.protocol, adjacency.neighbor, one_line(state)));
+    else if (is_flooding)
+        igp.forming.push_back(
+            fmt::format("{} to {} is still flooding", adjacency.protocol, adjacency.neighbor));
     if (!state.starts_with("Down") && !state.starts_with("Init"))
         igp.adjacencies.insert(std::move(adjacency));
 }
@@ -24,7 +30,11 @@ void add_ospf(Json neighbors, Json interfaces, net::IgpState& igp) {
                 const auto interface = label.substr(0, label.find(':'));
                 add_ospf_neighbor({"ospf", interface, router},
                                   (entry["nbrState"] ? entry["nbrState"] : entry.at("state")).text(),
-                                  interfaces[vrf]["interfaces"][interface]["state"].text(), igp);
+                                  interfaces[vrf]["interfaces"][interface]["state"].text(),
+                                  entry["upTimeInMsec"].number().value_or(youngest_settled_ms) <
+                                          youngest_settled_ms ||
+                                      entry["linkStateRetransmissionListCounter"].number() > 0U,
+                                  igp);
             }
         }
     }
@@ -39,7 +49,8 @@ void add_ospf6(const Reply& reply, net::IgpState& igp) {
         const Reply document{.output = std::string(text)};
         for (const auto entry : Json::of(document)["neighbors"].items())
             add_ospf_neighbor({"ospf6", entry.at("interfaceName").text(), entry.at("neighborId").text()},
-                              entry.at("state").text(), entry["interfaceState"].text(), igp);
+                              entry.at("state").text(), entry["interfaceState"].text(),
+                              entry["duration"].text().starts_with("00:00:0"), igp);
     }
 }
 

@@ -91,11 +91,16 @@ private:
         if (is_numbered && !has_route_to(snapshot.routers.at(node), session))
             return true;
         const auto peer = view_.peer_of(node, session, topology_).value();
-        if (!view_.sessions.contains(peer) ||
-            contains(topology::configuration_text(*topology_.find(peer)), "bgp listen range"))
+        const auto configs = topology::configuration_text(*topology_.find(node)) + topology::configuration_text(*topology_.find(peer));
+        if (!view_.sessions.contains(peer) || contains(configs, "bgp listen range"))
             return false;
+        const bool has_as_aliases = contains(configs, "bgp confederation") || contains(configs, "local-as");
+        // FRR soon forgets a refusal, but two ends that disagree on an AS show it for good.
+        const auto accepts = [](const net::Session& own, const net::Session& other) {
+            return own.remote_as == 0 || own.remote_as == other.local_as;
+        };
         return std::ranges::none_of(view_.sessions.at(peer), [&](const net::Session& far) {
-            return !far.established() && view_.peer_of(peer, far, topology_) == node;
+            return !far.established() && view_.peer_of(peer, far, topology_) == node && (has_as_aliases || (accepts(session, far) && accepts(far, session)));
         });
     }
 

@@ -38,7 +38,7 @@ Task<Processes> list_processes(Lab& lab, const std::string& node, Stop stop) {
     const auto& reply = *replies.front();
     auto processes = parse_process_stats(reply.output);
     if (!reply.succeeded() || !reply.output.ends_with("end\n") || processes.empty())
-        throw Error("{}: cannot list its processes: {}", node, reply.complaint());
+        throw Error("node {} does not answer: {}", node, reply.complaint());
     co_return processes;
 }
 

@@ -32,11 +32,15 @@ void mount_bind(const fs::path& source, const fs::path& target) {
             "mount " + source.string());
 }
 
-void mount_read_only(const fs::path& source, const fs::path& target) {
-    mount_bind(source, target);
+void make_read_only(const fs::path& target) {
     mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
     checked(mount_setattr(AT_FDCWD, target.c_str(), AT_RECURSIVE, &attributes, sizeof attributes),
             "make a mount read-only, which needs Linux 5.12");
+}
+
+void mount_read_only(const fs::path& source, const fs::path& target) {
+    mount_bind(source, target);
+    make_read_only(target);
 }
 
 void add_host_programs(const fs::path& root) {
@@ -77,7 +81,13 @@ void add_kernel_views(const fs::path& root) {
             mount_read_only(section, section);
     if (const auto trigger = root / "proc/sysrq-trigger"; fs::exists(trigger))
         mount_read_only(trigger, trigger);
-    mount("sysfs", (root / "sys").c_str(), "sysfs", safely | MS_RDONLY, nullptr); // Few labs miss it.
+    // Twice, since `ip netns exec` replaces /sys, and the kernel allows that only while another is in sight.
+    // Where it cannot be mounted at all, few labs miss it.
+    for (const auto& place : {root / "sys", below(root, host_view) / "sys"}) {
+        fs::create_directories(place);
+        if (mount("sysfs", place.c_str(), "sysfs", safely, nullptr) == 0)
+            make_read_only(place);
+    }
 }
 
 // Makes `folder` writable. A link into the host's view becomes a real folder of links to what it held.

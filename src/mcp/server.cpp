@@ -241,7 +241,7 @@ private:
     static json::object tool_result(const json::object& result) {
         const json::object text{{"type", "text"}, {"text", json::serialize(result)}};
         const auto* status = result.if_contains("status");
-        return {{"content", json::array{{text}}},
+        return {{"content", json::array(1, text)},
                 {"structuredContent", result},
                 {"isError", status && *status == "error"}};
     }

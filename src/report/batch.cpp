@@ -22,7 +22,7 @@ boost::json::object entry_json(const Batch::Entry& lab) {
 
 Batch Batch::of(Report report) {
     Batch batch{.is_single = true, .labs_in_all_shards = 1, .duration = report.duration};
-    batch.labs.push_back({std::move(report), "report.json"});
+    batch.labs.push_back({std::move(report)});
     return batch;
 }
 
@@ -55,7 +55,8 @@ boost::json::object summary_json(const Batch& batch) {
     boost::json::array labs;
     std::size_t passed = 0, failed = 0;
     for (const auto& lab : batch.labs) {
-        labs.push_back(entry_json(lab));
+        if (!lab.file.empty())
+            labs.push_back(entry_json(lab));
         passed += lab.report.passed();
         failed += lab.report.failed();
     }

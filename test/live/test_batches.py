@@ -35,6 +35,8 @@ def test_labs_of_one_name_or_one_topology_do_not_collide(lab):
 
 
 def test_labs_that_claim_the_host_take_turns(standin):
+    # Turns are taken by locking this program's file. With its own, the test does not wait for every other.
+    standin.write("../bin/docker", f'#!/bin/sh\nexec {shutil.which("docker")} "$@"\n', 0o755)
     for name in "ab":
         each = add_lab(standin, name, UP)
         each.nodes["r1"]["ports"] = ["2222:22"]

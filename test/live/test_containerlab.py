@@ -67,6 +67,7 @@ def test_each_missing_requirement_gets_one_sentence(standin, tmp_path):
 
     standin.bgp((1, 2)).save(UP)
     refusing = standin.write("../refusing/docker", "#!/bin/sh\necho 'dial unix: permission denied' >&2; exit 1\n", 0o755)
+    (tmp_path / "docker").symlink_to(shutil.which("docker"))
     assert error_with(PATH=str(tmp_path)) == "containerlab is not installed; put it on PATH, or use --runtime netns"
     assert error_with(DOCKER_HOST=f"unix://{tmp_path}/none") == "Docker is not running; start it, or use --runtime netns"
     assert error_with(PATH=f"{refusing.parent}:{standin.env['PATH']}").startswith("this user may not use Docker")
@@ -88,6 +89,7 @@ def test_a_template_is_rendered_by_containerlab(containerlab):
     containerlab.bgp((1, 2)).save(UP)
     topology = containerlab.folder / "lab.clab.yml"
     topology.write_text(topology.read_text().replace(IMAGE, "{{ .image }}"))
+    containerlab.nodes.clear()  # So that the topology is not written again.
     containerlab.write("lab.clab_vars.yml", f"image: {IMAGE}\n")
     result = containerlab.run()
     assert result.status == "passed" and "lab.clab_vars.yml" in result.report["tested"]["files"]

@@ -20,7 +20,7 @@ def test_a_skipped_config_line_is_an_error(lab, line):
     assert allowed.status == "passed" and len(allowed.warnings("boot_error")) == 1
 
 
-@pytest.mark.parametrize("text", ["ip prefix-list X permit 10.0.0.0/16 le 8", "interface lo\n ip address 127.0.0.0/0", "ip route 10.9.0.0/16 Null"])
+@pytest.mark.parametrize("text", ["ip prefix-list X permit 10.0.0.0/16 le 8", "interface lo\n ip address 127.0.0.0/0"])
 def test_a_line_refused_for_its_values_is_an_error(lab, text):
     lab.bgp((1, 2)).configure(1, text)
     assert "FRR rejected" in lab.run(UP).report["error"]

@@ -96,7 +96,7 @@ def test_checks_in_another_vrf(netns):
 def test_a_wrong_as_is_a_failure(lab):
     lab.bgp((1, 2)).configure_bgp(1, "neighbor 10.0.12.2 remote-as 65099")
     result = lab.run({**UP, "timeout": 15})
-    assert result.status == "failed" and "Bad Peer AS" in json.dumps(result.report["checks"][0]["history"])
+    assert result.status == "failed" and result.verdicts[0].startswith("fail: expected established, but it is ")
 
 
 def test_bgpd_off_everywhere_is_inconclusive(lab):
@@ -172,7 +172,7 @@ def test_a_stale_path_is_neither_active_nor_accepted(lab):
     lab.keep(*checks)
     # r2 restarts gracefully, comes back with nothing to announce, and holds its End-of-RIB back.
     lab.exec("r2", "sh", "-c", """
-        for each in /proc/[0-9]*; do [ "$(cat $each/comm)" = watchfrr ] && kill -STOP ${each#/proc/}; done
+        vtysh -c 'watchfrr ignore bgpd'
         kill -9 $(cat /run/frr/bgpd.pid); sleep 1; /usr/lib/frr/bgpd -d >/dev/null 2>&1""")
     briefly = [{**check, **BRIEFLY} for check in checks]
     assert lab.check(*briefly).verdicts[:2] == ["fail: not active; seen via bgp (stale, left by graceful restart)",

@@ -18,12 +18,13 @@ def listed(output, after):
 
 
 def complaints(lab, **top):
-    lab.bgp((1, 2)).save()
     lab.write("netdryrun.yml", yaml.safe_dump({"lab": "lab.clab.yml", **top}))
     return lab.call("validate")[1]
 
 
 def test_the_schema_has_the_parsers_keys_and_choices(netns):
+    netns.bgp((1, 2)).save()
+
     def keys(**top):
         return listed(complaints(netns, **top), "it takes")
 
@@ -45,8 +46,10 @@ def test_the_schema_has_the_parsers_keys_and_choices(netns):
 
 
 def test_the_intent_schema_has_the_parsers_keys(netns):
+    netns.bgp((1, 2)).save()
+
     def keys(line):
-        netns.bgp((1, 2)).save().write("intent.yml", yaml.safe_dump({"intent": [line]}))
+        netns.write("intent.yml", yaml.safe_dump({"intent": [line]}))
         return listed(netns.call("compare", ".", ".", "--intent", "intent.yml")[1], "it takes")
 
     prefix_change = INTENT["$defs"]["prefix_change"]["properties"]

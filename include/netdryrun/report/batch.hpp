@@ -19,7 +19,7 @@ struct Shard {
 struct Batch {
     struct Entry {
         Report report;
-        std::string file;       ///< Its name in a report folder.
+        std::string file;       ///< Its name in a report folder; none for a placeholder.
         bool cancelled = false; ///< By another lab's failure.
     };
 
