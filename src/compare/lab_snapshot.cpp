@@ -45,7 +45,8 @@ private:
 
     // One address stands for all that are handed out afresh at each boot.
     net::Address steady(const net::Address& address) const {
-        if (address.is_link_local())
+        const bool is_made_from_a_mac = address.bytes[11] == 0xff && address.bytes[12] == 0xfe;
+        if (address.is_link_local() && is_made_from_a_mac)
             return net::Prefix(address, 64).address();
         for (const auto& subnet : {topology_.management_v4, topology_.management_v6})
             if (subnet && subnet->contains(address) && node_.has_management_interface())

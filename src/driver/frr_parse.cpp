@@ -29,6 +29,7 @@ void read_families(Json entry, net::Session& session) {
         family.add_path = add_path["txReceived"].is_true() || add_path["txAdvertisedAndReceived"].is_true();
         family.accepted = *info.at("acceptedPrefixCounter").number();
         family.sent = info["sentPrefixCounter"].number().value_or(0);
+        session.advertises_conditionally |= static_cast<bool>(info["advertiseMap"]);
         if (info["advertiseMap"])
             session.advertisement_delay = std::max(
                 session.advertisement_delay,
@@ -52,6 +53,7 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
     result.local_as = to_number<std::uint64_t>(net::normalize_as_path(entry["localAs"].text())).value_or(0);
     result.hold_time =
         std::chrono::duration<double, std::milli>(entry["bgpTimerHoldTimeMsecs"].number().value_or(0));
+    result.updates_received = entry["messageStats"]["updatesRecv"].number().value_or(0);
     result.shut_down = entry["adminShutDown"].is_true();
     result.drops = entry["connectionsDropped"].number().value_or(0);
 

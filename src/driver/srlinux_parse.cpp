@@ -26,6 +26,7 @@ net::Session session_of(Json entry, const std::string& instance) {
     session.local_address =
         net::Address::parse(split(entry["transport"]["local-address"].text(), '%').front());
     session.remote_as = entry["peer-as"].number().value_or(0);
+    session.updates_received = entry["received-messages"]["total-updates"].number().value_or(0);
     session.shut_down = entry["admin-state"].text() == "disable";
 
     session.advertisement_delay =

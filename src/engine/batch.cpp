@@ -84,8 +84,9 @@ BatchRun::BatchRun(const std::vector<fs::path>& paths, report::Shard shard, cons
                    const topology::LoadOptions& load_options)
     : options_(options), batch_{.shard = shard, .labs_in_all_shards = paths.size()} {
     const auto& timers = options.timers;
-    auto identity = fmt::format("{} {} {} {} {}\n", report::version(), timers.settle.count(),
-                                timers.hold.count(), timers.interval.count(), options.allow_boot_errors);
+    auto identity =
+        fmt::format("{} {} {} {} {} {}\n", report::version(), timers.settle.count(), timers.hold.count(),
+                    timers.interval.count(), options.allow_boot_errors, options.run_scenarios.value_or(true));
     const auto names = portable_names(paths);
     for (std::size_t i = 0; i < paths.size(); ++i) {
         Job job;

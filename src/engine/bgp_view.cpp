@@ -58,13 +58,18 @@ std::optional<std::string> BgpView::peer_of(const std::string& node, const net::
 }
 
 std::string BgpView::fingerprint() const {
+    // An update that only replaces a path moves no prefix count.
+    const bool updates_mean_change = std::ranges::none_of(sessions, [](const auto& entry) {
+        return std::ranges::any_of(entry.second, &net::Session::advertises_conditionally);
+    });
     std::string text;
     for (const auto& [node, own] : sessions)
         for (const auto& session : own)
             if (session.established())
                 for (const auto& [name, family] : session.families)
-                    text += fmt::format("{} {} {} {} {}\n", session_name(node, session), session.drops, name,
-                                        family.accepted, family.sent);
+                    text += fmt::format("{} {} {} {} {} {}\n", session_name(node, session), session.drops,
+                                        name, family.accepted, family.sent,
+                                        updates_mean_change ? session.updates_received : 0);
     return text;
 }
 

@@ -101,7 +101,9 @@ private:
         const auto same = tree.counterpart(after_.file.path);
         before_.file =
             check::load_lab(fs::exists(same) ? same : tree.counterpart(after_.file.topology.file), options);
-        for (const auto& path : before_.file.topology.files)
+        auto used = before_.file.topology.files;
+        used.insert(before_.file.topology.file);
+        for (const auto& path : used)
             if (const auto real = fs::weakly_canonical(path);
                 is_within(real, tree.repository()) && !is_within(real, tree.counterpart(tree.repository())))
                 throw Error("the lab at {} uses {} from the work tree, and so would run the change too; make "

@@ -33,15 +33,16 @@ public:
     Task<> run() {
         if (!positive_.empty())
             site_.progress.enter("waiting for " + counted(positive_.size(), "positive check"));
+        if (judging_.fault_time)
+            co_await outwait_advertisement_timers();
         if (post_convergence_.empty())
-            co_await run_positive_checks();
+            co_await run_and_review_positive_checks();
         else
-            co_await process::both(run_positive_checks(), settle());
+            co_await process::both(run_and_review_positive_checks(), settle());
         if (!post_convergence_.empty() && !stop_.requested()) {
             site_.progress.enter("holding " + counted(post_convergence_.size(), "post-convergence check"));
             co_await run_together(post_convergence_, site_.clock.now());
         }
-        co_await warn_of_own_addresses();
     }
 
     Task<> run_positive_checks() {
@@ -52,6 +53,34 @@ public:
 
 private:
     Seconds elapsed() const { return site_.clock.now() - start_; }
+
+    Task<> run_and_review_positive_checks() {
+        co_await run_positive_checks();
+        co_await warn_of_own_addresses();
+    }
+
+    // The timers as far as they protect these checks, of which the one with the shortest window counts.
+    Timers weakest_timers(const std::vector<std::size_t>& indices, Seconds settle) const {
+        Timers weakest{settle, longest_timer, timers_.interval};
+        for (const auto i : indices)
+            weakest.hold = std::min(weakest.hold, judging_.checks[i].hold.value_or(timers_.hold));
+        return weakest;
+    }
+
+    // A route from before the fault can outlive a positive check's window while its withdrawal is held back.
+    Task<> outwait_advertisement_timers() {
+        QuietWatch watch(weakest_timers(positive_, Seconds(0)), site_.file.timeout);
+        while (!stop_.requested()) {
+            const auto view = co_await survey_bgp(site_);
+            watch.observe(elapsed(), view, {});
+            if (!watch.is_stretched() || watch.settled_at(Seconds(0)).value_or(process::never) <= elapsed())
+                break;
+            co_await site_.clock.sleep_until(start_ + next_on_grid(elapsed(), timers_.interval),
+                                             stop_.token());
+        }
+        std::ranges::copy(watch.warnings(), std::back_inserter(judging_.warnings));
+        start_ = site_.clock.now();
+    }
 
     Task<> run_together(const std::vector<std::size_t>& indices, Seconds start) {
         const auto started = timestamp();
@@ -147,7 +176,7 @@ private:
 
     // It looks on the positive checks' grid and shares their processes, so a healthy lab pays nothing.
     Task<> settle() {
-        QuietWatch watch(timers_, site_.file.timeout);
+        QuietWatch watch(weakest_timers(post_convergence_, timers_.settle), site_.file.timeout);
         const Excuse excuse = [this](const auto& node, const auto& session) {
             return is_excused(node, session);
         };

@@ -10,15 +10,16 @@ using Place = std::pair<std::string, std::string>; // A node and one of its inte
 /// Which interfaces share a layer 2 segment.
 class Segments {
 public:
+    /// If `routed`, a node passes traffic between all its interfaces, and its own place is `{node, ""}`.
     Segments(const topology::Topology& topology, const LabState& state,
-             const std::vector<topology::Endpoint>& cuts) {
+             const std::vector<topology::Endpoint>& cuts, bool routed = false) {
         for (const auto& link : topology.links) {
             const bool is_cut = std::ranges::any_of(
                 cuts, [&](const auto& end) { return topology.link_at(end.node, end.interface) == &link; });
             for (const auto& end : link.ends) {
                 if (!is_cut)
                     join({end.node, end.interface}, {link.ends[0].node, link.ends[0].interface});
-                if (topology.find(end.node)->is_bridge())
+                if (routed || topology.find(end.node)->is_bridge())
                     join({end.node, end.interface}, {end.node, ""});
             }
         }
@@ -58,10 +59,18 @@ class CutReview {
 public:
     CutReview(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
               const LabState& before)
-        : before_(before), whole_(topology, before, {}), cut_(topology, before, cuts) {}
+        : before_(before), whole_(topology, before, {}), cut_(topology, before, cuts),
+          whole_routed_(topology, before, {}, true), cut_routed_(topology, before, cuts, true) {}
 
-    // A session between loopbacks is not over any one link: it may well find another way.
+    // A session between loopbacks is over the cut only if no other way is left.
     bool runs_over_cut(const std::string& node, const net::Session& session) const {
+        const auto owners = places_with(session.remote_address, before_.bgp);
+        const auto is_parted = [&](const Place& far) {
+            return whole_routed_.connect({node, ""}, {far.first, ""}) &&
+                   !cut_routed_.connect({node, ""}, {far.first, ""});
+        };
+        if (!owners.empty() && std::ranges::all_of(owners, is_parted))
+            return true;
         for (const auto& near : places_with(session.local_address, before_.bgp))
             if (near.first == node && (session.interface.empty() || session.interface == near.second))
                 for (const auto& far : places_with(session.remote_address, before_.bgp))
@@ -83,7 +92,7 @@ public:
 
 private:
     const LabState& before_;
-    Segments whole_, cut_;
+    Segments whole_, cut_, whole_routed_, cut_routed_;
 };
 
 } // namespace

@@ -8,6 +8,7 @@ namespace {
 std::vector<Strings> commands_to_restore(const std::string& interface, std::string_view listing) {
     std::vector<Strings> addresses, direct_routes, other_routes;
     std::string family = "-4";
+    // The next hops of a multipath route have lines of their own. Such a route outlives one of its links.
     for (const auto line : lines(listing)) {
         auto parts = words(line);
         const auto device = std::ranges::find(parts, "dev");
@@ -16,7 +17,7 @@ std::vector<Strings> commands_to_restore(const std::string& interface, std::stri
         } else if (parts.size() > 3 && parts[2] == "inet6") {
             if (!contains(line, "dynamic") && !(parts[3].starts_with("fe80") && contains(parts[3], "ff:fe")))
                 addresses.push_back({"ip", "-6", "addr", "add", std::string(parts[3]), "dev", interface});
-        } else if (parts.end() - device > 1 && device[1] == interface &&
+        } else if (parts.end() - device > 1 && parts[0] != "nexthop" && device[1] == interface &&
                    (!contains(line, "proto ") ||
                     (contains(line, "proto static") && !contains(line, "metric 20")))) {
             Strings command{"ip", family, "route", "add"};

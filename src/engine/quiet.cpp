@@ -40,7 +40,7 @@ std::vector<Warning> QuietWatch::warnings() const {
             {"not_quiet", "",
              fmt::format("BGP was not quiet after {:.0f} s, and the checks were judged anyway: {}",
                          gave_up_at_->count(), join_some(awaited_, 6))});
-    if (stillness_needed_ > timers_.settle + timers_.interval)
+    if (is_stretched())
         warnings.push_back(
             {"wait_stretched", "",
              fmt::format("an advertisement timer of {:g} s could delay a leak past the hold window, so "

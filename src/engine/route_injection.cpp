@@ -64,13 +64,24 @@ public:
     }
 
     Task<> undo() override {
+        lab::Commands steps;
         for (std::size_t at = 0; at < begun_; at += routes_per_command) {
-            co_await configure(networks("no ", part_at(at)));
-            co_await site_.command(injection_.node, blackholes("del", part_at(at)), Stop());
+            steps.push_back(driver::frr_configuration(networks("no ", part_at(at))));
+            steps.push_back(blackholes("del", part_at(at)));
         }
-        const Strings remove{"no route-map " + route_map_};
         if (has_route_map_)
-            co_await configure(remove);
+            steps.push_back(driver::frr_configuration({"no route-map " + route_map_}));
+        // One that fails, perhaps as there was nothing to undo, must not keep the rest from running.
+        std::string trouble;
+        for (const auto& step : steps) {
+            try {
+                co_await site_.command(injection_.node, step, Stop());
+            } catch (const Error& error) {
+                trouble = error.what();
+            }
+        }
+        if (!trouble.empty())
+            throw Error("{}", trouble);
     }
 
 private:

@@ -69,8 +69,14 @@ private:
             auto awaited = awaited_in(before_.bgp, site_.file.topology, excuse);
             for (const auto& [node, igp] : before_.igp)
                 awaited.insert(awaited.end(), igp.forming.begin(), igp.forming.end());
-            if (awaited.empty() || stop_.stop_requested() || site_.clock.now() >= deadline)
+            if (awaited.empty() || stop_.stop_requested())
                 co_return;
+            if (site_.clock.now() >= deadline) {
+                warnings_.push_back({"not_quiet", "",
+                                     fmt::format("the lab was not steady before '{}': {}", scenario_.name,
+                                                 join_some(awaited))});
+                co_return;
+            }
             site_.progress.awaited = awaited.front();
             co_await site_.clock.sleep_until(site_.clock.now() + poll_, stop_);
         }

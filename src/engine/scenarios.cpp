@@ -35,6 +35,9 @@ Task<> ScenarioQueue::run_on_main(Site& site, Stop stop) {
     main_progress_ = &site.progress;
     opened_.notify_all();
     co_await take_turns(site, stop);
+    // Whether this lab is kept depends on all results.
+    while (in_progress_ > 0)
+        co_await scenario_ended_.wait();
 }
 
 Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
@@ -42,6 +45,11 @@ Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
         const auto& scenario = file_.scenarios[next_++];
         const auto results = std::span(report_.checks).subspan(next_result_, scenario.checks.size());
         next_result_ += results.size();
+        ++in_progress_;
+        const std::shared_ptr<void> at_end(nullptr, [this](void*) {
+            --in_progress_;
+            scenario_ended_.notify_all();
+        });
         const auto trouble = co_await run_scenario(site, scenario, results, report_.warnings, stop);
         if (&site.progress != main_progress_)
             main_progress_->done += results.size();

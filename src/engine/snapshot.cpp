@@ -52,6 +52,10 @@ public:
         for (const auto& [node, router] : snapshot.routers) {
             for (const auto& family : router.unread)
                 snapshot.gaps.push_back({node, family, "only IPv4 and IPv6 unicast are read"});
+            for (const auto& adjacency : router.igp.adjacencies)
+                if (const auto* far = topology_.far_end(node, adjacency.interface);
+                    far && !passes_frames_on(far->node))
+                    peers.insert(far->node);
             for (const auto& session : router.sessions)
                 if (session.established())
                     peers.insert(view_.peer_of(node, session, topology_).value_or(""));
@@ -65,6 +69,13 @@ public:
     }
 
 private:
+    // A host that its `exec` lines make a switch.
+    bool passes_frames_on(const std::string& node) const {
+        return std::ranges::any_of(topology_.find(node)->exec, [](const auto& line) {
+            return contains(line.text, " master ") || contains(line.text, "brctl");
+        });
+    }
+
     Task<> read_router(const std::string& node, LabSnapshot& snapshot) {
         const auto daemons = site_.census.daemon_names(node);
         const std::function step = [&](driver::Dialogue& dialogue) {
@@ -91,7 +102,8 @@ private:
         if (is_numbered && !has_route_to(snapshot.routers.at(node), session))
             return true;
         const auto peer = view_.peer_of(node, session, topology_).value();
-        const auto configs = topology::configuration_text(*topology_.find(node)) + topology::configuration_text(*topology_.find(peer));
+        const auto configs = topology::configuration_text(*topology_.find(node)) +
+                             topology::configuration_text(*topology_.find(peer));
         if (!view_.sessions.contains(peer) || contains(configs, "bgp listen range"))
             return false;
         const bool has_as_aliases = contains(configs, "bgp confederation") || contains(configs, "local-as");
@@ -100,7 +112,8 @@ private:
             return own.remote_as == 0 || own.remote_as == other.local_as;
         };
         return std::ranges::none_of(view_.sessions.at(peer), [&](const net::Session& far) {
-            return !far.established() && view_.peer_of(peer, far, topology_) == node && (has_as_aliases || (accepts(session, far) && accepts(far, session)));
+            return !far.established() && view_.peer_of(peer, far, topology_) == node &&
+                   (has_as_aliases || (accepts(session, far) && accepts(far, session)));
         });
     }
 

@@ -93,7 +93,11 @@ void note_rejected_lines(const topology::Node& node, const std::string& path, st
     for (const auto* sign :
          {"Error description:", "% Configuration failed", "% Failed to edit", "processing failure"}) {
         if (const auto at = log.find(sign); at != std::string_view::npos && (!found_line || sign[0] == 'E')) {
-            note(shown, "part of the file", one_line(log.substr(at), 300));
+            for (auto next = at; next != std::string_view::npos; next = log.find(sign, next + 1))
+                note(shown,
+                     fmt::format("part of the file: {}",
+                                 one_line(log.substr(next, log.find('\n', next) - next))),
+                     "no line is given");
             break;
         }
     }

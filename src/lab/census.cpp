@@ -31,14 +31,21 @@ Processes parse_process_stats(std::string_view text) {
     return processes;
 }
 
-Task<Processes> list_processes(Lab& lab, const std::string& node, Stop stop) {
+Task<std::string> Lab::process_stats(const std::string& node, Stop stop) {
     // The status does not matter: a process may end between the listing and the reading.
     const Commands command{driver::Command::shell("cat /proc/[0-9]*/stat; echo end")};
-    const auto replies = co_await lab.run(node, command, stop);
+    const auto replies = co_await run(node, command, stop);
     const auto& reply = *replies.front();
-    auto processes = parse_process_stats(reply.output);
-    if (!reply.succeeded() || !reply.output.ends_with("end\n") || processes.empty())
+    if (!reply.succeeded() || !reply.output.ends_with("end\n"))
         throw Error("node {} does not answer: {}", node, reply.complaint());
+    co_return reply.output;
+}
+
+Task<Processes> list_processes(Lab& lab, const std::string& node, Stop stop) {
+    const auto stats = co_await lab.process_stats(node, stop);
+    auto processes = parse_process_stats(stats);
+    if (processes.empty())
+        throw Error("node {} shows no process", node);
     co_return processes;
 }
 

@@ -99,6 +99,17 @@ public:
         co_return living_nodes();
     }
 
+    // The node's own /proc can be read from here, which saves starting a shell on every router twice a run.
+    Task<std::string> process_stats(const std::string& node, Stop /*stop*/) override {
+        std::string stats;
+        std::error_code error;
+        for (fs::directory_iterator entry(fmt::format("/proc/{}/root/proc", pids_.at(node)), error), end;
+             entry != end; entry.increment(error))
+            if (to_number<int>(entry->path().filename().string()))
+                stats += first_line_of(entry->path() / "stat") + '\n';
+        co_return stats;
+    }
+
     Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const override {
         // Once the lab is gone, the node's process id could be another program's.
         const auto pid = pids_.find(node);
@@ -131,10 +142,14 @@ public:
     }
 
 private:
-    static std::string start_time_of(int pid) {
+    static std::string first_line_of(const fs::path& file) {
         std::string line;
-        std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), line);
-        const auto processes = parse_process_stats(line);
+        std::getline(std::ifstream(file), line);
+        return line;
+    }
+
+    static std::string start_time_of(int pid) {
+        const auto processes = parse_process_stats(first_line_of(fmt::format("/proc/{}/stat", pid)));
         return processes.empty() ? "" : processes.begin()->start_time;
     }
 

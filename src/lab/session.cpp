@@ -2,6 +2,7 @@
 
 #include "netdryrun/base/error.hpp"
 
+#include <csignal>
 #include <random>
 
 namespace netdryrun::lab {
@@ -15,36 +16,39 @@ const std::string& mark() {
     return text;
 }
 
-// `run COMMAND` prints the output, the mark with the exit status, the errors, and the mark again. In
-// `run A | run B` both start at once, and B's text waits in a pipe until A has printed its own.
+// Commands run side by side, into files that live only as long as their group. Pipes would need several
+// more processes for each. `finish` follows the output with the mark and the exit status, and the errors
+// with the mark. A flood ends at the limit on file size.
 std::string shell_preamble() {
-    return replace_all(R"(exec 3>&1
-run() {
-  { errors=$({ "$@" </dev/null 3>&- 4>&- 5>&-; printf '\nMARK %s\n' $? >&4; } 2>&1 >&4 | head -c 65536)
-    printf '%s\nMARK\n' "$errors"
-  } 4>&1 | { read -r _ <&5; cat >&3; }
-} 5<&0
+    return replace_all(
+        R"(begin() { d=$(mktemp -d "${NETDRYRUN_SCRATCH:-/dev/shm}/netdryrun.XXXXXX") || exit; }
+start() { n=$1; shift; (ulimit -c 0; ulimit -f 32768; exec "$@") </dev/null >"$d/$n.1" 2>"$d/$n.2" & eval "p$n=$!"; }
+finish() { eval "wait \$p$1" 2>/dev/null; printf '\nMARK %s\n' $? >>"$d/$1.1"; printf '\nMARK\n' >>"$d/$1.2"; }
+end() { cat "$d"/*; rm -r "$d"; }
 echo 'MARK'
 )",
-                       "MARK", mark());
+        "MARK", mark());
 }
 
 std::string script_for(const Commands& commands) {
     // Pings mostly sleep, so many go at once. Other commands, such as sr_cli, work hard.
-    constexpr std::size_t pipeline_width = 64, busy_command_width = 16;
-    std::string script;
+    constexpr std::size_t group_width = 64, busy_command_width = 16;
+    std::string script, endings;
     std::size_t width = 0;
     for (const auto& command : commands) {
         if (command.is_vtysh) {
             script += command.argv.back() + '\n' + mark() + '\n';
             continue;
         }
-        script += width == 0 ? "\nrun " + command.str() + " </dev/null" : " | run " + command.str();
+        script += fmt::format("{}start {:02} {}\n", width == 0 ? "begin\n" : "", width, command.str());
+        endings += fmt::format("finish {:02}\n", width);
         width += command.waits > Seconds(0) ? 1 : busy_command_width;
-        if (width >= pipeline_width)
+        if (width >= group_width || &command == &commands.back()) {
+            script += std::exchange(endings, {}) + "end\n";
             width = 0;
+        }
     }
-    return script.ends_with('\n') ? script : script + '\n';
+    return script;
 }
 
 } // namespace
@@ -111,6 +115,11 @@ Task<> Session::read_shell_reply(driver::Reply& reply, Seconds deadline, Stop st
     const auto line_end = rest.find('\n');
     reply.status = to_number<int>(std::string_view(rest).substr(0, line_end)).value_or(-1);
     reply.errors = rest.substr(line_end + 1);
+    if (reply.status == 128 + SIGXFSZ) {
+        reply.failure = "printed more than its limit";
+        for (auto* text : {&reply.output, &reply.errors})
+            text->resize(std::min(text->size(), longest_broken_output));
+    }
 }
 
 Task<Replies> Session::run(const Commands& commands, Stop stop) {

@@ -68,7 +68,7 @@ const std::vector<Tool>& tools() {
         {"run_checks",
          "Runs the checks on a lab that is already up, and changes nothing in it. The lab does not pick up "
          "edited "
-         "configs: test those with dry_run.",
+         "configs: test those with dry_run, after `netdryrun destroy`.",
          {path,
           {"scenarios", "boolean", "Whether to apply the file's failure scenarios. Needed if it has any."}},
          Tool::runs_a_lab,

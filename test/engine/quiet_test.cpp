@@ -54,6 +54,13 @@ BOOST_AUTO_TEST_CASE(a_long_advertisement_interval_stretches_the_wait) {
     BOOST_TEST(report.warnings.at(0).code == "wait_stretched");
 }
 
+BOOST_AUTO_TEST_CASE(so_does_one_that_outlasts_only_a_checks_own_window) {
+    network.advertisement_interval = 9;
+    options.timers.settle = Seconds(5);
+    options.timers.hold = Seconds(60);
+    BOOST_TEST(run({session_check, guard_check + ", hold: 1"}).checks[1].offset.count() == 12);
+}
+
 BOOST_AUTO_TEST_CASE(a_short_advertisement_interval_does_not) {
     network.advertisement_interval = 5;
     const auto report = run({session_check, guard_check});

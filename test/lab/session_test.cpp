@@ -9,7 +9,8 @@ BOOST_AUTO_TEST_SUITE(sessions)
 namespace {
 
 Task<> run_in_session(Seconds limit, lab::Commands commands, lab::Replies& replies) {
-    lab::Session session({.argv = {"sh"}, .most_output = 1 << 20}, limit);
+    const TemporaryFolder scratch;
+    lab::Session session({{"env", "NETDRYRUN_SCRATCH=" + scratch.path().string(), "sh"}}, limit);
     replies = co_await session.run(commands, Stop());
 }
 
@@ -28,18 +29,18 @@ BOOST_AUTO_TEST_CASE(each_command_gets_its_own_output_in_order) {
     const auto replies = run_together(
         {"sleep 0.2; printf slow", "echo quick; echo why >&2; exit 3", "cat", "seq 30000", "echo \"it's\""});
     BOOST_TEST(replies[0]->output == "slow");
-    BOOST_TEST(replies[1]->output + replies[1]->errors == "quick\nwhy");
+    BOOST_TEST(replies[1]->output + replies[1]->errors == "quick\nwhy\n");
     BOOST_TEST(replies[1]->status == 3);
     BOOST_TEST((replies[2]->succeeded() && replies[2]->output.empty()));
     BOOST_TEST(lines(replies[3]->output).size() == 30000U);
     BOOST_TEST(replies[4]->output == "it's\n");
 }
 
-BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_spoils_no_earlier_reply) {
-    const auto hung = run_together({"echo fine", "sleep 600", "echo later"}, Seconds(2));
-    BOOST_TEST(hung[0]->succeeded());
-    EXPECT_CONTAINS(hung[1]->failure, "no whole answer");
-    BOOST_TEST(!hung[2]->succeeded());
+BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_is_a_failure) {
+    const auto hung = run_together({"true", "true", "true", "true", "sleep 600", "echo later"}, Seconds(3));
+    BOOST_TEST(hung[3]->succeeded());
+    EXPECT_CONTAINS(hung[4]->failure, "no whole answer");
+    BOOST_TEST(!hung[5]->succeeded());
     EXPECT_CONTAINS(run_together({"yes"})[0]->failure, "printed more than");
     BOOST_TEST(!run_together({"yes >&2"})[0]->succeeded());
 }

@@ -61,6 +61,13 @@ def test_ties_and_generated_addresses_are_no_difference(lab):
     assert document["status"] == "passed" and not document["identical_files"]
 
 
+def test_a_configured_link_local_next_hop_is_a_difference(netns):
+    before, after = sides(netns, (1, 2))
+    before.configure(1, "ipv6 route 2001:db8::/32 fe80::1 to2")
+    after.configure(1, "ipv6 route 2001:db8::/32 fe80::9 to2")
+    assert undeclared(compare_sides(netns, before, after)) == ["the route to 2001:db8::/32 changes on r1"]
+
+
 def test_a_slow_igp_and_other_vrfs_are_awaited_and_read(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:

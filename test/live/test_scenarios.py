@@ -34,8 +34,8 @@ def test_the_example_fails_without_a_safeguard(netns, safeguard, failing):
 
 def test_a_ring_survives_any_cut_and_a_chain_does_not(netns):
     each = {"link_down": "each", "checks": [{**REACH, "timeout": 10}]}
-    ring = with_scenarios(netns.bgp(*RING), each).run(options=["--parallel", 3])
-    assert ring.status == "passed"
+    ring = with_scenarios(netns.bgp(*RING), each).run(options=["--parallel", 3, "--keep-on-failure"])
+    assert ring.status == "passed" and netns.processes() == []
     assert [check["scenario"] for check in ring.report["checks"][1:]] == ["r1:to2 - r2:to1 down", "r2:to3 - r3:to2 down", "r1:to3 - r3:to1 down"]
     chain = with_scenarios(netns.sibling("chain").bgp(*RING[:2]), each, {"node_isolated": "r2", "checks": each["checks"]}).run()
     assert [check["passed"] for check in chain.report["checks"]] == [True, False, True, False]
@@ -55,6 +55,34 @@ def test_a_cut_behind_a_bridge_is_judged_only_when_the_far_end_has_noticed(netns
     left_over = route("r2", "192.168.1.0/24" if protocol == "bgp" else "192.168.1.1/32", protocol=protocol)
     result = with_scenarios(netns, {**CUT, "checks": [{**left_over, "timeout": 2}]}, checks=[left_over]).run()
     assert result.status == "failed" and not any(sample["passed"] for sample in result.report["checks"][1]["history"])
+
+
+def test_a_link_with_a_multipath_route_is_restored(netns):
+    netns.bgp((1, 2), (2, 3), (3, 4), (1, 4)).configure_bgp(1, "bgp bestpath as-path multipath-relax")
+    far = ping("r1", "192.168.3.1", source="192.168.1.1")
+    assert with_scenarios(netns, {**CUT, "checks": [far]}, checks=[UP, far]).run().status == "passed"
+
+
+def test_a_session_between_loopbacks_does_not_outlive_an_isolation(netns):
+    netns.bgp((1, 2))
+    for n in 1, 2:
+        peer = f"neighbor 192.168.{3 - n}.1"
+        netns.configure(n, f"ip route 192.168.{3 - n}.1/32 10.0.12.{3 - n}")
+        netns.configure_bgp(n, f"{peer} remote-as external", f"{peer} update-source lo", f"{peer} ebgp-multihop 9",
+                            f"{peer} timers 5 15", f"{peer} timers connect 2")
+    looped = session("r1", "192.168.2.1")
+    result = with_scenarios(netns, {"node_isolated": "r2", "checks": [{**looped, "timeout": 2}]}, checks=[looped]).run()
+    assert result.verdicts[1].startswith("fail: expected established")
+
+
+def test_a_route_that_only_a_slow_timer_keeps_alive_is_no_pass(netns):
+    netns.bgp((1, 2), (2, 3)).configure(2, "ip prefix-list OWN permit 192.168.2.0/24\nroute-map OWN permit 10\n match ip address prefix-list OWN\nexit\n"
+                                           "ip prefix-list R1 permit 192.168.1.0/24\nroute-map R1 permit 10\n match ip address prefix-list R1\nexit")
+    netns.configure_bgp(2, "bgp conditional-advertisement timer 20")
+    netns.configure_bgp(2, "neighbor 10.0.23.3 advertise-map OWN exist-map R1", family="ipv4")
+    kept_alive = route("r3", "192.168.2.0/24")
+    result = with_scenarios(netns, {**CUT, "checks": [{**kept_alive, "timeout": 2}]}, checks=[kept_alive, route("r3", "192.168.1.0/24")]).run()
+    assert result.verdicts[2] == "fail: not in the routing table"
 
 
 def test_a_fault_that_takes_no_effect_is_no_pass(netns):

@@ -21,6 +21,9 @@ public:
     /// Whether the timeout has passed without quiet, so that more looks are of no use.
     bool gave_up() const { return gave_up_at_.has_value(); }
 
+    /// Whether advertisement timers call for a longer wait than the settle delay.
+    bool is_stretched() const { return stillness_needed_ > timers_.settle + timers_.interval; }
+
     /// What keeps BGP from being quiet.
     const Strings& awaited() const { return awaited_; }
 

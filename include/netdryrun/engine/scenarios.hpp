@@ -34,7 +34,8 @@ private:
     report::Report& report_;
     std::size_t next_ = 0, next_result_, count_;
     bool is_open_ = false;
-    process::Signal opened_;
+    std::size_t in_progress_ = 0;
+    process::Signal opened_, scenario_ended_;
     std::stop_source closed_;
     std::string error_;
     Progress* main_progress_ = nullptr;

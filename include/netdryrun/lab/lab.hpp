@@ -49,6 +49,9 @@ public:
     /// Runs commands of one kind, in one child process.
     virtual Task<Replies> run(const std::string& node, const Commands& commands, Stop stop) = 0;
 
+    /// The lines of /proc/PID/stat of the node's processes. Throws Error if the node cannot be asked.
+    virtual Task<std::string> process_stats(const std::string& node, Stop stop);
+
     /// For each node that is running, a value that changes if it restarts.
     virtual Task<std::map<std::string, std::string>> incarnations(Stop stop) = 0;
 

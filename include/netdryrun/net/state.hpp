@@ -42,6 +42,8 @@ struct Session {
     bool held_by_prefix_limit = false;  ///< Of this end, until the session is cleared.
     Seconds hold_time{0};
     std::uint64_t drops = 0;
+    std::uint64_t updates_received = 0;
+    bool advertises_conditionally = false; ///< Then it may repeat its updates for ever.
 
     Seconds advertisement_delay{0};                ///< The longest that a timer can hold an update back.
     std::map<std::string, SessionFamily> families; ///< By name, such as `ipv4-unicast`.
