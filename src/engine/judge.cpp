@@ -115,7 +115,8 @@ private:
         Convergence convergence(rules_for(check));
         result.offset = start - site_.began;
         while (!convergence.result()) {
-            if (result.attempts > 0)
+            // Not even briefly if it is overdue: checks that were answered together then ask together again.
+            if (start + convergence.due() > site_.clock.now())
                 co_await site_.clock.sleep_until(start + convergence.due(), stop_.token());
             if (stop_.requested())
                 co_return;
