@@ -68,7 +68,7 @@ std::vector<Condition> read_conditions(input::Fields& fields) {
     if (const auto pattern = fields.verbatim("as_path_regex", [](const std::string& text) {
             if (text.empty())
                 throw Error("an empty pattern matches every path; '^$' matches the node's own");
-            net::AsPathPattern{text};
+            [[maybe_unused]] const net::AsPathPattern valid(text);
             return text;
         }))
         conditions.push_back(pattern_condition(*pattern));

@@ -30,9 +30,10 @@ public:
         }
         announce("restoring the lab");
         std::string trouble;
-        for (auto fault = faults_.rbegin(); fault != faults_.rend(); ++fault) {
+        std::ranges::reverse(faults_);
+        for (const auto& fault : faults_) {
             try {
-                co_await (*fault)->undo();
+                co_await fault->undo();
             } catch (const Error& error) {
                 trouble = error.what();
             }

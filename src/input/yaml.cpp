@@ -254,6 +254,11 @@ std::string likely_cause(std::string_view text, int line_number) {
     const auto line = all[static_cast<std::size_t>(line_number) - 1];
     if (line.find('\t') < line.find_first_not_of(" \t"))
         return " (indent with spaces, not tabs)";
+    if (line.starts_with("```"))
+        return " (remove the Markdown fence)";
+    if (contains(line, "\u00a0") ||
+        (line_number > 1 && contains(all[static_cast<std::size_t>(line_number) - 2], "\u00a0")))
+        return " (replace the non-breaking space, here or on the line before, with a plain one)";
     if (trim(line).ends_with("::") || contains(line, ":: "))
         return " (put quotes around an address that ends in '::')";
     return " (look at the indentation and the quotes, here and on the line before)";

@@ -229,8 +229,9 @@ private:
     }
 
     void close_streams() {
+        boost::system::error_code ignored;
         for (auto* stream : {&input_, &exit_watch_, &output.stream, &errors.stream})
-            stream->close();
+            stream->close(ignored);
     }
 
     void announce() {

@@ -1,6 +1,7 @@
 // The input is a device's replies, in order, with form feeds between them.
 #include "support/device.hpp"
 
+#include "netdryrun/driver/frr_snapshot.hpp"
 #include "support/files.hpp"
 
 namespace {
@@ -37,6 +38,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         attempt({data, size}, [&](const auto& device) {
             check.expects.judge(test::read_state(*file.driver_of(check.node), check.expects.query, device));
         });
+    attempt({data, size}, [](const auto& device) {
+        const Strings daemons{"bgpd", "ospfd", "ospf6d", "isisd"};
+        test::converse<net::Snapshot>(
+            [&](auto& dialogue) { return driver::read_frr_snapshot(daemons, dialogue); }, device);
+    });
     for (const auto* driver : {&driver::frr, &driver::srlinux})
         for (const net::Query& query :
              {net::Query(net::AllSessionsQuery{}), {net::InterfacesQuery{}}, {net::VersionQuery{}}})

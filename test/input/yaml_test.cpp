@@ -72,6 +72,8 @@ BOOST_AUTO_TEST_CASE(files_read_the_same_however_they_were_saved) {
         BOOST_TEST(parsed(bytes)->find("b")->text == "2");
     EXPECT_CONTAINS(refusal("a: caf\xe9\n"), "f:1:4: this text is not UTF-8");
     EXPECT_CONTAINS(refusal("a:\n\tb: 1\n"), "not tabs");
+    EXPECT_CONTAINS(refusal("a:\u00a0b\nc: 1\n"), "non-breaking space");
+    EXPECT_CONTAINS(refusal("```yaml\na: 1\n```\n"), "Markdown fence");
     EXPECT_CONTAINS(refusal("a: 2001:db8::\n"), "put quotes around");
 }
 

@@ -21,9 +21,10 @@ inline Device scripted(std::vector<std::pair<std::string, driver::Reply>> script
 }
 
 /// Holds a driver's whole dialogue with `device`. Throws Unready.
-inline net::State read_state(const driver::Driver& driver, const net::Query& query, const Device& device) {
+template <class Answer>
+Answer converse(const std::function<driver::Pending<Answer>(driver::Dialogue&)>& step, const Device& device) {
     for (driver::Dialogue dialogue;;) {
-        if (auto state = driver.read(query, dialogue))
+        if (auto state = step(dialogue))
             return *state;
         std::vector<driver::ReplyPtr> replies;
         for (const auto& command : dialogue.wanted())
@@ -32,6 +33,11 @@ inline net::State read_state(const driver::Driver& driver, const net::Query& que
             throw std::logic_error("the driver has no answer and wants no command");
         dialogue.answer(replies);
     }
+}
+
+inline net::State read_state(const driver::Driver& driver, const net::Query& query, const Device& device) {
+    return converse<net::State>([&](driver::Dialogue& dialogue) { return driver.read(query, dialogue); },
+                                device);
 }
 
 } // namespace netdryrun::test

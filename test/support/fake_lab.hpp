@@ -28,7 +28,10 @@ public:
             if (error)
                 std::rethrow_exception(error);
         });
-        for (context.poll(); !is_done; context.poll()) {
+        for (;;) {
+            context.poll();
+            if (is_done)
+                return;
             if (alarms_.empty())
                 throw std::logic_error("every task waits, and none for the clock");
             now_ = std::max(now_, alarms_.begin()->first);
