@@ -38,7 +38,7 @@ public:
         if (!sessions)
             return std::nullopt;
         net::PrefixCount count{std::move(*sessions)};
-        if (count.sessions.size() != 1 || !count.sessions[0].established())
+        if (!count.is_countable())
             return count;
         const auto& session = count.sessions[0];
         const auto family = session.family(query.family);

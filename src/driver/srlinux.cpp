@@ -36,7 +36,7 @@ public:
         if (!sessions)
             return std::nullopt;
         net::PrefixCount count{std::move(*sessions)};
-        if (count.sessions.size() != 1 || !count.sessions[0].established())
+        if (!count.is_countable())
             return count;
         const auto family = count.sessions[0].family(query.family);
         count.accepted = family.accepted;

@@ -6,6 +6,6 @@
 
 #define EXPECT_CONTAINS(text, part)                                                                          \
     do {                                                                                                     \
-        const std::string& whole = (text);                                                                   \
+        const auto whole = std::string(text);                                                                \
         BOOST_TEST(netdryrun::contains(whole, part), "'" << whole << "' lacks '" << (part) << "'");          \
     } while (false)

@@ -58,6 +58,9 @@ using Sessions = std::vector<Session>;
 struct PrefixCount {
     Sessions sessions; ///< Those that match the neighbor: normally one.
     std::uint64_t accepted = 0;
+
+    /// Only the count of one session that is up means anything.
+    bool is_countable() const { return sessions.size() == 1 && sessions.front().established(); }
 };
 
 struct Route {
