@@ -17,6 +17,8 @@ public:
                                        [this](const auto& hop) { return steady_hop(hop); });
                 std::ranges::sort(route.next_hops);
             }
+            if (prefix.length() == 0)
+                std::erase_if(state.routes, is_from_router_advertisement);
             for (auto& path : state.paths)
                 steady_hops(path.next_hops);
             std::ranges::sort(state.routes, {}, [](const net::Route& route) {
@@ -32,6 +34,14 @@ public:
     }
 
 private:
+    // Unnumbered BGP sends router advertisements, and the kernel makes a default route of whichever came
+    // last.
+    static bool is_from_router_advertisement(const net::Route& route) {
+        return route.protocol == "kernel" && !route.next_hops.empty() &&
+               std::ranges::all_of(route.next_hops,
+                                   [](const std::string& hop) { return hop.starts_with("fe80::%"); });
+    }
+
     // What the runtime put there. A routing protocol's route to the management subnet is a real leak, and
     // stays.
     bool is_management_route(const net::Route& route) const {

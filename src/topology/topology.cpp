@@ -99,7 +99,8 @@ void LoadOptions::confine(const fs::path& path) const {
         return;
     std::error_code error;
     const auto resolved = fs::weakly_canonical(fs::absolute(path), error);
-    if (error || !is_within(resolved, root))
+    // Only a link that leads nowhere yet is still one once resolved.
+    if (std::error_code ignored; error || !is_within(resolved, root) || fs::is_symlink(resolved, ignored))
         throw Error("{} is outside the root folder {}", path.string(), root.string());
 }
 
