@@ -89,6 +89,14 @@ void note_rejected_lines(const topology::Node& node, const std::string& path, st
             found_line = true;
         }
     }
+    // A daemon that crashes on its configuration is restarted without it, and may have said nothing.
+    for (const auto* sign : {"closing connection to", "state -> down : read returned EOF",
+                             "state -> down : unexpected read error"}) {
+        if (contains(log, sign)) {
+            note(shown, "part of the file", "a daemon died while it was loading");
+            break;
+        }
+    }
     // Lines that are applied as one transaction fail without a line number.
     for (const auto* sign :
          {"Error description:", "% Configuration failed", "% Failed to edit", "processing failure"}) {

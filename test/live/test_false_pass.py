@@ -20,9 +20,14 @@ def test_a_skipped_config_line_is_an_error(lab, line):
     assert allowed.status == "passed" and len(allowed.warnings("boot_error")) == 1
 
 
-@pytest.mark.parametrize("text", ["ip prefix-list X permit 10.0.0.0/16 le 8", "interface lo\n ip address 127.0.0.0/0"])
-def test_a_line_refused_for_its_values_is_an_error(lab, text):
-    lab.bgp((1, 2)).configure(1, text)
+def test_an_address_that_zebra_refuses_is_an_error(netns):
+    """FRR 10.3 crashes on this at varying points, so what it prints is in test/lab/boot_faults_test.cpp."""
+    netns.bgp((1, 2)).configure(1, "interface lo\n ip address 127.0.0.0/0")
+    assert "FRR rejected" in netns.run(UP).report["error"]
+
+
+def test_a_line_refused_for_its_values_is_an_error(lab):
+    lab.bgp((1, 2)).configure(1, "ip prefix-list X permit 10.0.0.0/16 le 8")
     assert "FRR rejected" in lab.run(UP).report["error"]
 
 
