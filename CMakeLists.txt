@@ -81,10 +81,6 @@ target_link_libraries(netdryrun_logic
 add_library(netdryrun_engine STATIC)
 add_folders(netdryrun_engine src process lab engine)
 target_link_libraries(netdryrun_engine PUBLIC netdryrun_logic PRIVATE Boost::filesystem)
-if(Boost_VERSION VERSION_GREATER_EQUAL 1.86)
-    find_package(Boost CONFIG REQUIRED COMPONENTS process)
-    target_link_libraries(netdryrun_engine PRIVATE Boost::process)
-endif()
 
 add_executable(netdryrun src/cli/main.cpp)
 add_folders(netdryrun src mcp cli)
