@@ -55,7 +55,8 @@ public:
     }
 
     Node read() && {
-        if (!is_plain_name(node_.name, "-_."))
+        // A bridge inside another node is named `bridge|node`.
+        if (!is_plain_name(node_.name, node_.is_bridge() ? "-_.|" : "-_."))
             problems_.add(node_.position,
                           "the node name '{}' may have only letters, digits, '-', '_' and '.'", node_.name);
         if (node_.kind.empty())

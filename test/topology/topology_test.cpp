@@ -55,6 +55,14 @@ topology:
     BOOST_TEST(lab.prefix.value().empty());
 }
 
+BOOST_AUTO_TEST_CASE(only_a_bridge_may_have_a_bar_in_its_name) {
+    const auto with_kind = [&](const std::string& kind) {
+        return topology::load(write("t.yml", "{name: t, topology: {nodes: {br|a: {kind: " + kind + "}}}}"));
+    };
+    BOOST_TEST(with_kind("bridge").nodes[0].name == "br|a");
+    EXPECT_CONTAINS(error_of([&] { with_kind("linux"); }), "the node name 'br|a' may have only");
+}
+
 BOOST_AUTO_TEST_CASE(every_mistake_is_reported_with_its_place) {
     const auto file = write("t.yml", R"(name: t
 topology:
