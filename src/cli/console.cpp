@@ -17,11 +17,6 @@ std::size_t terminal_width() {
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col >= narrowest ? size.ws_col : usual;
 }
 
-Task<> then_stop(Task<> work, process::ChildStop& stop) {
-    const std::shared_ptr<void> at_end(nullptr, [&](void*) { stop.request(); });
-    co_await std::move(work);
-}
-
 } // namespace
 
 Console::Console()
@@ -52,7 +47,8 @@ void Console::follow(engine::Progress& progress, const std::string& lab) {
 
 Task<> Console::while_showing(std::function<std::string()> status, Task<> work) {
     process::ChildStop done{Stop()};
-    co_await process::both(refresh(status, done.token()), then_stop(std::move(work), done));
+    auto shown = process::finally(std::move(work), [&] { done.request(); });
+    co_await process::both(refresh(status, done.token()), std::move(shown));
 }
 
 Task<> Console::refresh(const std::function<std::string()>& status, Stop stop) {

@@ -31,7 +31,7 @@ void remove_lab_reports(const fs::path& folder) {
     for (const auto& entry : fs::directory_iterator(folder)) {
         const auto name = entry.path().filename().string();
         std::string head(64, '\0');
-        if ((name.starts_with("lab-") && name.ends_with(".json")) &&
+        if (name.starts_with("lab-") && name.ends_with(".json") &&
             std::ifstream(entry.path()).read(head.data(), std::ssize(head)) &&
             contains(head, report::report_schema))
             fs::remove(entry);

@@ -8,11 +8,6 @@
 namespace netdryrun::cli {
 namespace {
 
-template <class Result>
-Task<> store(Task<Result> task, Result& result) {
-    result = co_await std::move(task);
-}
-
 // Runs `perform(request, ...)` to its end, showing its progress. Gives the interrupting signal, or 0.
 template <class Request, class Result>
 int run_shown(Task<Result> (*perform)(const Request&, engine::Context, engine::Progress&, Stop),
@@ -24,7 +19,7 @@ int run_shown(Task<Result> (*perform)(const Request&, engine::Context, engine::P
     return process::run_main([&](Stop stop) {
         return console.while_showing(
             [&] { return progress.str(); },
-            store(perform(request, rig.context(), progress, std::move(stop)), result));
+            process::into(result, perform(request, rig.context(), progress, std::move(stop))));
     });
 }
 

@@ -5,10 +5,6 @@
 
 namespace netdryrun::cli {
 
-topology::LoadOptions load_options() {
-    return {.render = lab::render_template};
-}
-
 int validate(const Settings& settings) {
     Console console;
     bool all_valid = true;

@@ -69,7 +69,6 @@ private:
         for (const auto& session : router.sessions)
             add_session(session, router);
         comment(node + ": learned routes");
-
         for (const auto& [vrf, table] : router.vrfs)
             for (const auto& [prefix, state] : table)
                 for (const auto& route : state.routes)

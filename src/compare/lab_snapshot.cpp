@@ -34,16 +34,14 @@ public:
     }
 
 private:
-    // Unnumbered BGP sends router advertisements, and the kernel makes a default route of whichever came
-    // last.
+    // Unnumbered BGP sends router advertisements, and the kernel makes a default route of the latest.
     static bool is_from_router_advertisement(const net::Route& route) {
         return route.protocol == "kernel" && !route.next_hops.empty() &&
                std::ranges::all_of(route.next_hops,
                                    [](const std::string& hop) { return hop.starts_with("fe80::%"); });
     }
 
-    // What the runtime put there. A routing protocol's route to the management subnet is a real leak, and
-    // stays.
+    // What the runtime put there. A routing protocol's route to the management subnet is a real leak.
     bool is_management_route(const net::Route& route) const {
         const auto by_management = [](const std::string& hop) {
             return split(hop, '%').back() == topology::management_interface;

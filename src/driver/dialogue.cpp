@@ -2,13 +2,6 @@
 
 namespace netdryrun::driver {
 
-std::string Reply::complaint() const {
-    if (!failure.empty())
-        return failure;
-    const auto text = one_line(trim(errors).empty() ? output : errors);
-    return text.empty() ? fmt::format("no output, exit status {}", status) : text;
-}
-
 const Reply* Dialogue::ask(const Command& command, Role role) {
     const auto exchange = std::ranges::find_if(
         exchanges_, [&](const Exchange& past) { return past.command.argv == command.argv; });

@@ -46,7 +46,7 @@ void add_ospf6(const Reply& reply, net::IgpState& igp) {
     for (const auto text : split(documents, '\f')) {
         if (trim(text).empty() || contains(text, "instance not found"))
             continue;
-        const Reply document{.output = std::string(text)};
+        const Reply document{{.output = std::string(text)}};
         for (const auto entry : Json::of(document)["neighbors"].items())
             add_ospf_neighbor({"ospf6", entry.at("interfaceName").text(), entry.at("neighborId").text()},
                               entry.at("state").text(), entry["interfaceState"].text(),

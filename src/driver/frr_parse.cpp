@@ -165,7 +165,6 @@ net::Paths paths(const std::vector<Json>& entries) {
         if (const auto address = peer["peerId"].address(); address && !address->is_unspecified())
             path.from = peer["interface"] ? peer["interface"].text() : address->str();
         path.best = entry["bestpath"]["overall"].is_true();
-
         path.multipath = entry["multipath"].is_true();
         path.usable = entry["valid"].is_true();
         path.stale = entry["stale"].is_true();

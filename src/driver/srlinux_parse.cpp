@@ -28,7 +28,6 @@ net::Session session_of(Json entry, const std::string& instance) {
     session.remote_as = entry["peer-as"].number().value_or(0);
     session.updates_received = entry["received-messages"]["total-updates"].number().value_or(0);
     session.shut_down = entry["admin-state"].text() == "disable";
-
     session.advertisement_delay =
         Seconds(entry["timers"]["minimum-advertisement-interval"].number().value_or(0));
     if (!session.established())

@@ -1,5 +1,6 @@
 #include "netdryrun/engine/batch.hpp"
 
+#include "netdryrun/engine/lab_life.hpp"
 #include "netdryrun/engine/run.hpp"
 #include "netdryrun/engine/tested.hpp"
 

@@ -3,6 +3,7 @@
 #include "netdryrun/driver/frr_snapshot.hpp"
 #include "netdryrun/engine/git_tree.hpp"
 #include "netdryrun/engine/judge.hpp"
+#include "netdryrun/engine/lab_life.hpp"
 #include "netdryrun/engine/run.hpp"
 #include "netdryrun/engine/scenarios.hpp"
 
@@ -141,13 +142,10 @@ private:
         co_await process::for_each(speakers, pin);
         party.progress.enter("waiting for the lab to go quiet");
         const Judging judging{party.file.checks, side.report.checks, side.report.warnings};
-        co_await process::both(take_snapshot(side, site, stop), judge(site, judging, stop));
+        auto snapshot = snapshot_when_quiet(site, request_.exclude, request_.timeout, stop);
+        co_await process::both(process::into(side.snapshot, std::move(snapshot)), judge(site, judging, stop));
         ScenarioQueue scenarios(party.file, side.report);
         co_await scenarios.run_on_main(site, stop);
-    }
-
-    Task<> take_snapshot(compare::Side& side, Site& site, Stop stop) {
-        side.snapshot = co_await snapshot_when_quiet(site, request_.exclude, request_.timeout, stop);
     }
 
     void refuse_new_boot_faults() {

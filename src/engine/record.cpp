@@ -1,6 +1,7 @@
 #include "netdryrun/engine/record.hpp"
 
 #include "netdryrun/compare/baseline.hpp"
+#include "netdryrun/engine/lab_life.hpp"
 #include "netdryrun/engine/run.hpp"
 
 namespace netdryrun::engine {
@@ -9,12 +10,6 @@ namespace {
 void refuse_to_overwrite(const fs::path& file, bool force) {
     if (!force && fs::exists(fs::symlink_status(file)))
         throw Error("{} exists; --force replaces it", file.string());
-}
-
-Task<> snapshot_into(compare::LabSnapshot& snapshot, Site& site, Seconds timeout, Stop stop) {
-    site.progress.enter("waiting for the lab to go quiet");
-    const Strings nobody;
-    snapshot = co_await snapshot_when_quiet(site, nobody, timeout, stop);
 }
 
 } // namespace
@@ -36,7 +31,8 @@ Task<Recording> record(const RecordRequest& request, Context context, Progress& 
 
     compare::LabSnapshot snapshot;
     const Work work = [&](Site& site, report::Report& /*report*/, Stop inner) {
-        return snapshot_into(snapshot, site, request.timeout, std::move(inner));
+        site.progress.enter("waiting for the lab to go quiet");
+        return process::into(snapshot, snapshot_when_quiet(site, {}, request.timeout, std::move(inner)));
     };
     auto& report = recording.report;
     co_await with_lab(lab, request.options, context, progress, work, report, stop);

@@ -1,7 +1,7 @@
 #include "netdryrun/engine/scenarios.hpp"
 
 #include "netdryrun/engine/judge.hpp"
-#include "netdryrun/engine/run.hpp"
+#include "netdryrun/engine/lab_life.hpp"
 #include "netdryrun/engine/scenario_run.hpp"
 
 #include <list>
@@ -46,11 +46,13 @@ Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
         const auto results = std::span(report_.checks).subspan(next_result_, scenario.checks.size());
         next_result_ += results.size();
         ++in_progress_;
-        const std::shared_ptr<void> at_end(nullptr, [this](void*) {
+        const std::function<void()> end_turn = [this] {
             --in_progress_;
             scenario_ended_.notify_all();
-        });
-        const auto trouble = co_await run_scenario(site, scenario, results, report_.warnings, stop);
+        };
+        std::string trouble;
+        co_await process::finally(
+            process::into(trouble, run_scenario(site, scenario, results, report_.warnings, stop)), end_turn);
         if (&site.progress != main_progress_)
             main_progress_->done += results.size();
         if (!trouble.empty()) {

@@ -131,7 +131,7 @@ void adopt_frr_nodes(check::CheckFile& file) {
             file.drivers[node.name] = &driver::frr;
 }
 
-Task<LabSnapshot> snapshot_when_quiet(Site& site, const Strings& excluded, Seconds timeout, Stop stop) {
+Task<LabSnapshot> snapshot_when_quiet(Site& site, Strings excluded, Seconds timeout, Stop stop) {
     const auto& timers = site.options.timers;
     Snapshotter snapshotter(site, excluded);
     const auto start = site.clock.now();

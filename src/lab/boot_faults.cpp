@@ -43,7 +43,7 @@ std::string as_the_user_knows_it(const topology::Node& node, const std::string& 
     return (is_within(*file, here) ? file->lexically_relative(here) : *file).string();
 }
 
-bool only_readds_addresses(const topology::ExecLine& line, const process::Outcome& outcome) {
+bool only_readds_addresses(const topology::ExecLine& line, const Outcome& outcome) {
     const auto& argv = line.argv;
     const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
     const auto object = std::find_if_not(argv.begin() + 1, argv.end(), is_option);
@@ -112,7 +112,7 @@ void note_rejected_lines(const topology::Node& node, const std::string& path, st
 }
 
 std::optional<BootFault> exec_fault(const topology::Topology& topology, const topology::Node& node,
-                                    const topology::ExecLine& line, const process::Outcome& outcome) {
+                                    const topology::ExecLine& line, const Outcome& outcome) {
     // A shell line can hide vtysh's exit status, and vtysh itself does not always set it.
     const bool vtysh_refused =
         contains(line.text, "vtysh") &&

@@ -33,7 +33,7 @@ process::Program containerlab_call(Strings arguments, const fs::path& folder) {
     return {std::move(arguments), std::move(environment)};
 }
 
-std::string containerlab_complaint(const process::Outcome& outcome) {
+std::string containerlab_complaint(const Outcome& outcome) {
     const std::string_view log = outcome.errors;
     if (contains(log, "root privileges") || contains(log, "clab_admins") || contains(log, "sudo privileges"))
         return "containerlab needs root; run as root or join the clab_admins group, or use --runtime netns";
@@ -265,10 +265,6 @@ private:
     process::Descriptor turn_, folder_lock_;
 };
 
-Task<> run_into(process::Program program, process::Outcome& outcome) {
-    outcome = co_await process::run(std::move(program), command_limit, Stop());
-}
-
 } // namespace
 
 std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine) {
@@ -280,11 +276,11 @@ std::string render_template(const fs::path& topology) {
         throw Error("it is not on PATH");
     const TemporaryFolder folder;
     const auto rendered = folder.path() / "rendered.yml";
-    process::Outcome outcome;
-    process::run_blocking(run_into(containerlab_call({"deploy", "--dry-run", "--topo", topology.string(),
-                                                      "--export-rendered", rendered.string()},
-                                                     folder.path()),
-                                   outcome));
+    const auto render = containerlab_call(
+        {"deploy", "--dry-run", "--topo", topology.string(), "--export-rendered", rendered.string()},
+        folder.path());
+    Outcome outcome;
+    process::run_blocking(process::into(outcome, process::run(render, command_limit, Stop())));
     // The file is written before anything that needs Docker can fail.
     if (!fs::exists(rendered))
         throw Error("{}", containerlab_complaint(outcome));

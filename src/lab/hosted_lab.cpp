@@ -20,7 +20,7 @@ Task<Replies> HostedLab::run(const std::string& node, const Commands& commands, 
     return machine_.sessions().run(this, std::move(program), commands, std::move(stop));
 }
 
-Task<process::Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop stop) {
+Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop stop) {
     return machine_.run({.argv = enter(node, argv, false), .merge_errors = true}, boot_step_limit,
                         std::move(stop));
 }

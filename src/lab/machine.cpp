@@ -49,7 +49,7 @@ Task<std::unique_ptr<Lab>> Machine::find_lab(const check::CheckFile& file, Stop 
     co_return nullptr;
 }
 
-Task<process::Outcome> Machine::run(process::Program program, Seconds limit, Stop stop) {
+Task<Outcome> Machine::run(process::Program program, Seconds limit, Stop stop) {
     const auto place = co_await children_.enter(stop);
     co_return co_await process::run(std::move(program), limit, stop);
 }

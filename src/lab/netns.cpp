@@ -4,6 +4,7 @@
 #include "netdryrun/lab/census.hpp"
 #include "netdryrun/lab/hosted_lab.hpp"
 #include "netdryrun/lab/netns_plan.hpp"
+#include "netdryrun/lab/netns_support.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/topology/frr_files.hpp"
 

@@ -1,6 +1,7 @@
 #include "netdryrun/lab/netns_keeper.hpp"
 
 #include "netdryrun/base/error.hpp"
+#include "netdryrun/lab/netns_root.hpp"
 #include "netdryrun/process/child.hpp"
 
 #include <boost/describe/class.hpp>

@@ -1,7 +1,7 @@
-// A node's root folder: a private tmpfs that sees the host's programs read-only, and none of its data.
+#include "netdryrun/lab/netns_root.hpp"
+
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/lab/bind_copy.hpp"
-#include "netdryrun/lab/netns_keeper.hpp"
 
 #include <fstream>
 

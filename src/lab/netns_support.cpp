@@ -1,4 +1,5 @@
-#include "netdryrun/lab/netns_plan.hpp"
+#include "netdryrun/lab/netns_support.hpp"
+
 #include "netdryrun/topology/frr_files.hpp"
 
 #include <net/if.h>

@@ -58,8 +58,7 @@ const std::vector<Tool>& tools() {
     static const std::vector<Tool> all{
         {"dry_run",
          "Boots the lab with real routing software, runs its checks and destroys it. Takes half a minute or "
-         "more. "
-         "Apply a change only if `status` is `passed`.",
+         "more. Apply a change only if `status` is `passed`.",
          {path,
           {"keep_lab", "boolean", "Leave the lab up, for run_checks and for a failure's next command."},
           allow_boot_errors},
@@ -67,8 +66,7 @@ const std::vector<Tool>& tools() {
          dry_run},
         {"run_checks",
          "Runs the checks on a lab that is already up, and changes nothing in it. The lab does not pick up "
-         "edited "
-         "configs: test those with dry_run, after `netdryrun destroy`.",
+         "edited configs: test those with dry_run, after `netdryrun destroy`.",
          {path,
           {"scenarios", "boolean", "Whether to apply the file's failure scenarios. Needed if it has any."}},
          Tool::runs_a_lab,
@@ -86,8 +84,7 @@ const std::vector<Tool>& tools() {
          check_types},
         {"compare",
          "Boots the lab before and after a change, and passes only if every difference in sessions, routes "
-         "and "
-         "BGP paths is declared in the intent file, and the checks of `after` pass.",
+         "and BGP paths is declared in the intent file, and the checks of `after` pass.",
          {{"after", "string", "The changed lab: a topology, a check file or a folder. The root by default."},
           {"before", "string", "The unchanged lab. Give this or `base`."},
           {"base", "string", "A git revision from which to take the unchanged lab."},

@@ -6,15 +6,8 @@
 
 namespace netdryrun::process {
 
-std::string Outcome::complaint() const {
-    if (!failure.empty())
-        return failure;
-    const auto text = one_line(trim(errors).empty() ? output : errors, 400);
-    return text.empty() ? fmt::format("exit status {}", status) : text;
-}
-
 Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input) {
-    Outcome outcome;
+    Outcome outcome{.status = -1};
     Child child;
     try {
         if (stop.stop_requested())

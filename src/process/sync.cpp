@@ -89,6 +89,16 @@ Task<> both(Task<> first, Task<> second) {
     return all(std::move(tasks));
 }
 
+Task<> finally(Task<> task, std::function<void()> at_end) {
+    try {
+        co_await std::move(task);
+    } catch (...) {
+        at_end();
+        throw;
+    }
+    at_end();
+}
+
 Task<> detach(Task<> task) {
     const auto executor = co_await asio::this_coro::executor;
     asio::co_spawn(executor, std::move(task), [](const std::exception_ptr& error) {

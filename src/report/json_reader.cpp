@@ -44,8 +44,9 @@ CheckResult read_check(const Json& check) {
                                   sample.as_object().contains("unready"), text_at(sample, "detail")});
     for (const auto& item : check.at("evidence").as_array())
         result.evidence.push_back(std::make_shared<driver::Reply>(
-            driver::Reply{text_at(item, "cmd"), item.at("rc").to_number<int>(), text_at(item, "output"),
-                          text_at(item, "stderr"), text_at(item, "failure")}));
+            driver::Reply{{item.at("rc").to_number<int>(), text_at(item, "output"), text_at(item, "stderr"),
+                           text_at(item, "failure")},
+                          text_at(item, "cmd")}));
     return result;
 }
 

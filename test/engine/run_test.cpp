@@ -1,3 +1,4 @@
+#include "netdryrun/engine/lab_life.hpp"
 #include "support/expect.hpp"
 #include "support/fake_lab.hpp"
 

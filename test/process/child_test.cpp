@@ -11,16 +11,14 @@ BOOST_AUTO_TEST_SUITE(children)
 
 namespace {
 
-Task<> run_into(process::Program program, Seconds limit, std::string input, process::Outcome& outcome) {
-    outcome = co_await process::run(std::move(program), limit, Stop(), std::move(input));
+Outcome run_program(const process::Program& program, Seconds limit, const std::string& input) {
+    Outcome outcome;
+    process::run_blocking(process::into(outcome, process::run(program, limit, Stop(), input)));
+    return outcome;
 }
 
-process::Outcome run_script(const std::string& script, Seconds limit = Seconds(60),
-                            const std::string& input = "") {
-    process::Outcome outcome;
-    process::run_blocking(
-        run_into({.argv = {"sh", "-c", script}, .most_output = 1 << 20}, limit, input, outcome));
-    return outcome;
+Outcome run_script(const std::string& script, Seconds limit = Seconds(60), const std::string& input = "") {
+    return run_program({.argv = {"sh", "-c", script}, .most_output = 1 << 20}, limit, input);
 }
 
 // A child that starts just as another's descriptors close may be woken by that one's last event.
@@ -69,8 +67,7 @@ BOOST_AUTO_TEST_CASE(a_flood_is_cut_off) {
 }
 
 BOOST_AUTO_TEST_CASE(a_missing_program_is_a_failure) {
-    process::Outcome outcome;
-    process::run_blocking(run_into({{"/no/such/program"}}, Seconds(1), "", outcome));
+    const auto outcome = run_program({{"/no/such/program"}}, Seconds(1), "");
     EXPECT_CONTAINS(outcome.failure, "cannot start /no/such/program");
 }
 

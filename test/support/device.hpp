@@ -7,7 +7,7 @@ namespace netdryrun::test {
 using Device = std::function<driver::Reply(const std::string& command)>;
 
 inline driver::Reply prints(std::string output, int status = 0, std::string errors = "") {
-    return {.status = status, .output = std::move(output), .errors = std::move(errors)};
+    return {{status, std::move(output), std::move(errors)}};
 }
 
 /// Answers a command with the first reply whose key is a part of it.

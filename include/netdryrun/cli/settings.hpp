@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/engine/snapshot.hpp"
+#include "netdryrun/lab/containerlab.hpp"
 #include "netdryrun/lab/machine.hpp"
 #include "netdryrun/report/batch.hpp"
 
@@ -53,7 +54,9 @@ inline int exit_status(report::Status status, int signal) {
     return signal == 0 ? report::exit_code_of(status) : signal_base + signal;
 }
 
-topology::LoadOptions load_options();
+inline topology::LoadOptions load_options() {
+    return {.render = lab::render_template};
+}
 
 // The commands. Each gives the exit status, or throws Error.
 int validate(const Settings& settings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/base/outcome.hpp"
 #include "netdryrun/base/seconds.hpp"
 #include "netdryrun/base/text.hpp"
 
@@ -21,17 +22,9 @@ struct Command {
 };
 
 /// What a command answered. Checks that asked the same thing together share one.
-struct Reply {
+struct Reply : Outcome {
     std::string command;
-    int status = 0;
-    std::string output, errors;
-    std::string failure; ///< Why there is no whole answer, if so: a deadline, a flood, a lost node.
-    Seconds taken{0};    ///< When the node was looked at, by the engine's clock.
-
-    bool succeeded() const { return failure.empty() && status == 0; }
-
-    /// The failure or what the command printed, on one line.
-    std::string complaint() const;
+    Seconds taken{0}; ///< When the node was looked at, by the engine's clock.
 
     // What a driver made of the output, so that those who share the reply work it out once.
     mutable std::any parsed;

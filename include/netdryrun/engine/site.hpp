@@ -15,8 +15,8 @@ struct Options {
     Keep keep = Keep::never;
     bool allow_boot_errors = false;
     bool fail_fast = false;
-    std::optional<bool>
-        run_scenarios; ///< Unless said, they run in a lab that we deploy, and are refused in any other.
+    /// Unless said, they run in a lab that we deploy, and are refused in any other.
+    std::optional<bool> run_scenarios;
     std::size_t lab_copies = 1; ///< How many labs the scenarios may spread over.
     bool is_copy = false;       ///< One of several labs of a topology, so another that is up is no obstacle.
 };

@@ -14,7 +14,6 @@ void adopt_frr_nodes(check::CheckFile& file);
 
 /// Snapshots every FRR router until nothing is forming and nothing has changed for the settle delay, or until
 /// the timeout. Excluded nodes are not read.
-Task<compare::LabSnapshot> snapshot_when_quiet(Site& site, const Strings& excluded, Seconds timeout,
-                                               Stop stop);
+Task<compare::LabSnapshot> snapshot_when_quiet(Site& site, Strings excluded, Seconds timeout, Stop stop);
 
 } // namespace netdryrun::engine

@@ -10,6 +10,6 @@ void note_rejected_lines(const topology::Node& node, const std::string& path, st
 
 /// The fault, if an `exec` line failed. Adding an address that is already there is none.
 std::optional<BootFault> exec_fault(const topology::Topology& topology, const topology::Node& node,
-                                    const topology::ExecLine& line, const process::Outcome& outcome);
+                                    const topology::ExecLine& line, const Outcome& outcome);
 
 } // namespace netdryrun::lab

@@ -7,4 +7,7 @@ namespace netdryrun::lab {
 /// The runtime that deploys with containerlab, and runs commands with `docker exec`.
 std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine);
 
+/// Expands a templated topology with containerlab. Throws Error.
+std::string render_template(const fs::path& topology);
+
 } // namespace netdryrun::lab

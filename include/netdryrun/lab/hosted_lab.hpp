@@ -29,7 +29,7 @@ protected:
     }
 
     /// Runs one command in a process of its own, with its errors among its output.
-    Task<process::Outcome> run_once(const std::string& node, Strings argv, Stop stop);
+    Task<Outcome> run_once(const std::string& node, Strings argv, Stop stop);
 
     /// Has vtysh parse the node's FRR files without applying them, and notes the lines that it rejects.
     Task<> lint_frr_files(const topology::Node& node, Boot& boot, Stop stop);

@@ -18,7 +18,7 @@ public:
     process::Limit& room() override { return labs_; }
 
     /// `process::run`, once there is room for another child.
-    Task<process::Outcome> run(process::Program program, Seconds limit, Stop stop);
+    Task<Outcome> run(process::Program program, Seconds limit, Stop stop);
 
     SessionPool& sessions() { return sessions_; }
     process::Limit& booting_nodes() { return booting_nodes_; }
@@ -28,12 +28,8 @@ private:
     bool deploys_with_containerlab() const;
 
     Runtime runtime_;
-
     SessionPool sessions_;
     process::Limit labs_, children_, booting_nodes_;
 };
-
-/// Expands a templated topology with containerlab. Throws Error.
-std::string render_template(const fs::path& topology);
 
 } // namespace netdryrun::lab

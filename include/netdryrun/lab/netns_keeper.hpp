@@ -50,9 +50,6 @@ process::Descriptor connect_to_keeper(const std::string& socket_name);
 inline constexpr std::string_view keep_request = "keep\n", kept_answer = "kept\n",
                                   destroy_request = "destroy\n";
 
-/// Gives the calling process, which has fresh mount and PID namespaces, a root folder of its own.
-void enter_node_root(const NodePlan& node);
-
 /// Throws Error with `errno`'s text if a system call failed.
 int checked(long result, std::string_view what);
 

@@ -6,11 +6,6 @@
 /// What the netns runtime makes of a topology.
 namespace netdryrun::lab::netns {
 
-bool runs_frr(const check::CheckFile& file, const topology::Node& node);
-
-/// Throws InvalidInput naming all that this runtime cannot honour and that could change a verdict.
-void refuse_unsupported(const check::CheckFile& file);
-
 struct Layout {
     Plan plan;
     std::map<std::string, std::string> setup_scripts; ///< By node: sets its sysctls and brings its links up.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/base/files.hpp"
+#include "netdryrun/base/outcome.hpp"
 #include "netdryrun/base/seconds.hpp"
 #include "netdryrun/base/text.hpp"
 #include "netdryrun/process/task.hpp"
@@ -51,16 +52,6 @@ public:
 private:
     class State;
     std::shared_ptr<State> state_;
-};
-
-struct Outcome {
-    int status = -1;
-    std::string output, errors;
-    std::string failure; ///< Why it did not run to its end, if so.
-
-    bool succeeded() const { return failure.empty() && status == 0; }
-    /// The failure or what it printed, on one line.
-    std::string complaint() const;
 };
 
 /// Runs a program with `input`. At the deadline, past its output limit or when stopped, its group is killed.

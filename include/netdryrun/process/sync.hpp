@@ -77,6 +77,15 @@ Task<> for_each(Items& items, const Make& make) {
     return all(std::move(tasks));
 }
 
+/// Keeps the task's result in `result`, so that it can go where a `Task<>` is wanted.
+template <class Result>
+Task<> into(Result& result, Task<Result> task) {
+    result = co_await std::move(task);
+}
+
+/// Runs the task and then `at_end`, even if the task throws.
+Task<> finally(Task<> task, std::function<void()> at_end);
+
 /// Starts a task that nobody waits for. It must not throw.
 Task<> detach(Task<> task);
 

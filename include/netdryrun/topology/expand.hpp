@@ -4,8 +4,7 @@
 
 namespace netdryrun::topology {
 
-/// Replaces `$V`, `${V}`, `${V:-default}` and their kin as containerlab does: an unset variable stays as
-/// text.
+/// Replaces `$V`, `${V}`, `${V:-default}` and their kin as containerlab does. An unset variable stays.
 std::string expand_environment(std::string_view text);
 
 /// Splits a command line at blanks, honouring quotes and backslashes. No shell is involved. Throws Error.

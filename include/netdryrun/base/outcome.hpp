@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+namespace netdryrun {
+
+/// How a command ended, on this machine or on a node.
+struct Outcome {
+    int status = 0;
+    std::string output, errors;
+    std::string failure; ///< Why it gave no whole answer, if so: a deadline, a flood, a lost node.
+
+    bool succeeded() const { return failure.empty() && status == 0; }
+
+    /// The failure or what it printed, on one line.
+    std::string complaint() const;
+};
+
+} // namespace netdryrun
