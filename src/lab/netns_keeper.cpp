@@ -169,7 +169,6 @@ public:
     Keeper(const Keeper&) = delete;
     Keeper& operator=(const Keeper&) = delete;
 
-    // Before `destroyer_` hangs up, so that the lab is gone when its request returns.
     ~Keeper() {
         if (lab_ > 0 && kill(lab_, SIGKILL) == 0)
             waitpid(lab_, nullptr, 0);
@@ -212,7 +211,7 @@ public:
                 continue;
             put(client.get(), pids_);
             if (request_on(client.get(), client_patience_ms) == destroy_request) {
-                destroyer_ = std::move(client);
+                client.release(); // Our exit hangs up, so that nothing is left when its request returns.
                 return;
             }
         }
@@ -236,7 +235,7 @@ private:
 
     Plan plan_;
     pid_t lab_ = 0;
-    Descriptor lab_link_, destroyer_;
+    Descriptor lab_link_;
     std::string pids_;
 };
 

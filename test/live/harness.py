@@ -183,11 +183,11 @@ class Lab:
         assert status == 0, output
         return output
 
-    def processes(self):
+    def processes(self, among=()):
         """Those started for this test, which all inherit its TMPDIR."""
         marker = f"TMPDIR={self.env['TMPDIR']}\0".encode()
         found = []
-        for entry in Path("/proc").glob("[0-9]*"):
+        for entry in [Path(f"/proc/{pid}") for pid in among] or Path("/proc").glob("[0-9]*"):
             try:
                 if marker in (entry / "environ").read_bytes():
                     found.append(int(entry.name))

@@ -20,6 +20,14 @@ def test_a_node_cannot_touch_the_hosts_files_or_reach_out(netns):
     assert not any(os.path.exists(f"{folder}/{marker}") for folder in ["/root", "/etc", "/var", "/usr/local/bin"])
 
 
+def test_destroy_returns_only_when_the_last_process_has_ended(netns):
+    netns.host("h1")
+    netns.keep(ping("h1", "127.0.0.1", count=1))
+    kept = netns.processes()
+    assert kept and netns.call("destroy", "--runtime", "netns")[0] == 0
+    assert netns.processes(among=kept) == []
+
+
 def test_env_sysctls_mtu_cmd_and_bridges(netns):
     netns.nodes["switch"] = {"kind": "bridge"}
     for n in 1, 2:
