@@ -38,8 +38,10 @@ Task<> HostedLab::lint_frr_files(const topology::Node& node, Boot& boot, Stop st
 Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop) {
     for (const auto& line : node.exec) {
         const auto outcome = co_await run_once(node.name, line.argv, stop);
-        if (auto fault = exec_fault(topology(), node, line, outcome))
+        if (auto fault = exec_fault(topology(), node, line, outcome)) {
+            fault->text += hint_for(outcome);
             boot.faults.push_back(std::move(*fault));
+        }
     }
     if (!node.is_linux() || !node.has_management_interface())
         co_return;

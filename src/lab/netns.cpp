@@ -142,6 +142,13 @@ public:
         return command;
     }
 
+    std::string hint_for(const Outcome& outcome) const override {
+        constexpr int program_not_found = 127;
+        return outcome.status == program_not_found
+                   ? " (netns nodes have this machine's programs, not their image's)"
+                   : "";
+    }
+
 private:
     static std::string first_line_of(const fs::path& file) {
         std::string line;
@@ -218,7 +225,8 @@ private:
             command.insert(command.end(), node.command.begin(), node.command.end());
             const auto outcome = co_await run_once(node.name, command, stop);
             if (!outcome.succeeded())
-                boot.faults.push_back({node.name, "its cmd did not start: " + outcome.complaint(), "cmd"});
+                boot.faults.push_back(
+                    {node.name, "its cmd did not start: " + outcome.complaint() + hint_for(outcome), "cmd"});
         }
         if (netns::runs_frr(file(), node))
             co_await start_frr(node, boot, stop);

@@ -32,10 +32,13 @@ void mount_bind(const fs::path& source, const fs::path& target) {
             "mount " + source.string());
 }
 
+void change_mount(const fs::path& target, mount_attr change) {
+    checked(mount_setattr(AT_FDCWD, target.c_str(), AT_RECURSIVE, &change, sizeof change),
+            "change a mount's options, which needs Linux 5.12");
+}
+
 void make_read_only(const fs::path& target) {
-    mount_attr attributes{.attr_set = MOUNT_ATTR_RDONLY};
-    checked(mount_setattr(AT_FDCWD, target.c_str(), AT_RECURSIVE, &attributes, sizeof attributes),
-            "make a mount read-only, which needs Linux 5.12");
+    change_mount(target, {.attr_set = MOUNT_ATTR_RDONLY});
 }
 
 void mount_read_only(const fs::path& source, const fs::path& target) {
@@ -87,6 +90,11 @@ void add_kernel_views(const fs::path& root) {
         fs::create_directories(place);
         if (mount("sysfs", place.c_str(), "sysfs", safely, nullptr) == 0)
             make_read_only(place);
+    }
+    // This folder shows only the node's own interfaces. Labs set bridge and bond options there.
+    if (const auto interfaces = root / "sys/devices/virtual/net"; fs::exists(interfaces)) {
+        mount_bind(interfaces, interfaces);
+        change_mount(interfaces, {.attr_clr = MOUNT_ATTR_RDONLY});
     }
 }
 

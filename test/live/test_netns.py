@@ -38,6 +38,18 @@ def test_env_sysctls_mtu_cmd_and_bridges(netns):
     assert netns.run(ping("h1", "10.0.0.2")).status == "passed"
 
 
+def test_a_node_can_tune_its_own_interfaces_in_sysfs_and_nothing_else_there(netns):
+    netns.host("h1", "ip link add br0 type bridge", "sh -c 'echo 1234 >/sys/class/net/br0/bridge/priority'",
+               "sh -c 'ip -d link show br0 | grep -q \"priority 1234\"'", "sh -c '! test -w /sys/devices/system/cpu/uevent'")
+    assert netns.run(ping("h1", "127.0.0.1", count=1)).status == "passed"
+
+
+def test_a_program_that_only_the_image_has_is_blamed_on_the_runtime(netns):
+    netns.host("h1", "only-in-the-image", "false", cmd="only-in-the-image")
+    faults = netns.run(ping("h1", "127.0.0.1")).report["error"].splitlines()[:3]
+    assert ["not their image's" in fault for fault in faults] == [True, True, False]
+
+
 def test_the_management_default_is_there_for_exec_and_gone_for_checks(netns):
     del netns.defaults["network-mode"]
     netns.bgp((1, 2)).configure_bgp(2, "neighbor 10.0.12.1 default-originate", family="ipv4")

@@ -28,6 +28,9 @@ protected:
         return {"sh", "-c", "echo \"node $0 is not running\" >&2; exit 1", node};
     }
 
+    /// What to add to the boot error of a command that ended so, where the runtime may be the cause.
+    virtual std::string hint_for(const Outcome& /*outcome*/) const { return ""; }
+
     /// Runs one command in a process of its own, with its errors among its output.
     Task<Outcome> run_once(const std::string& node, Strings argv, Stop stop);
 
