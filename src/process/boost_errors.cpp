@@ -5,6 +5,7 @@
 #if BOOST_VERSION >= 108600
 #include <boost/process/v2/detail/last_error.hpp>
 #include <boost/process/v2/detail/throw_error.hpp>
+#include <boost/process/v2/error.hpp>
 
 BOOST_PROCESS_V2_BEGIN_NAMESPACE
 namespace detail {
@@ -22,5 +23,15 @@ void do_throw_error(const error_code& err, const char* location) {
 }
 
 } // namespace detail
+
+// Boost's header calls these at start-up. Nothing here makes an error of either kind.
+const error_category& error::get_utf8_category() {
+    return system_category();
+}
+
+const error_category& error::get_exit_code_category() {
+    return system_category();
+}
+
 BOOST_PROCESS_V2_END_NAMESPACE
 #endif
