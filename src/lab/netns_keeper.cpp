@@ -95,6 +95,9 @@ void wire(Strings wiring, const NodePids& pids) {
             const auto length = line.find('>', open) - open;
             line.replace(open, length + 1, std::to_string(pids.at(line.substr(open + 1, length - 1))));
         }
+    // Newer versions of `ip` look a process id up in /proc, which until now is the host's.
+    checked(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr),
+            "mount the lab's /proc");
     setenv("PATH", std::string(process::system_path).c_str(), 1);
     auto* ip = popen("ip -batch -", "w");
     if (!ip || fputs((join(wiring, "\n") + "\n").c_str(), ip) < 0 || pclose(ip) != 0)

@@ -70,6 +70,17 @@ def test_busybox_ping_works_too(netns):
     assert result.status == "passed" and "packets received" in result.report["checks"][0]["evidence"][0]["output"]
 
 
+def test_links_are_made_by_an_ip_that_looks_processes_up_in_proc(netns):
+    # As the one in Debian 13 does.
+    newer = netns.write("newer/ip", f"""#!/bin/sh
+[ "$1" = -batch ] || exec {shutil.which("ip")} "$@"
+sed -E 's,netns ([0-9]+),netns /proc/\\1/ns/net,g' | {shutil.which("ip")} "$@"
+""")
+    newer.chmod(0o755)
+    confined = ["unshare", "--map-root-user", "--mount", "sh", "-c", f'mount --bind {newer.parent} /usr/local/sbin && exec "$0" "$@"', PROGRAM]
+    assert netns.bgp((1, 2)).run(UP, program=confined).status == "passed"
+
+
 def test_what_cannot_be_honoured_is_refused_by_name(netns):
     netns.bgp((1, 2))
     netns.nodes["s1"] = {"kind": "nokia_srlinux"}
