@@ -32,6 +32,11 @@ constexpr std::string_view start_in_background =
     R"(command -v "$1" >/dev/null || { echo "$1: not found"; exit 127; }
 { "$@" || kill -USR1 1; } </dev/null >/var/log/cmd.log 2>&1 &)";
 
+// A daemon gets what mgmtd read for it, and may refuse it, only some time after it has connected.
+constexpr std::string_view await_mgmtd_handover =
+    R"(until vtysh -c 'show mgmt backend-adapter all' | grep -qw "$0"; do sleep 0.1; done
+until sleep 0.2; vtysh -c 'show mgmt transaction all' | grep -q 'Total: 0'; do :; done)";
+
 class NetnsLab final : public HostedLab {
 public:
     using HostedLab::HostedLab;
@@ -257,13 +262,29 @@ private:
     // Each daemon has read its own file by the time that it answers vtysh.
     Task<> review_daemon_configs(const Node& node, Boot& boot, Stop stop) {
         const Strings greet{"vtysh", "-c", "show daemons"};
-        co_await must_run(node, greet, "reach its FRR daemons", stop);
+        const auto running = co_await must_run(node, greet, "reach its FRR daemons", stop);
+        if (fs::exists(frr_folder_ / "mgmtd") && !contains(running, "mgmtd"))
+            throw Error("{}: FRR's mgmtd died while it was loading the daemons' files", node.name);
         co_await lint_frr_files(node, boot, stop);
+        const auto mgmtd_log = co_await boot_log(node, "mgmtd", stop);
         for (const auto& path : topology::frr_config_files(node)) {
-            const Strings show_log{"cat", netns::boot_log_of(fs::path(path).stem().string())};
-            const auto log = co_await run_once(node.name, show_log, stop);
-            note_rejected_lines(node, path, log.output, boot.faults);
+            const auto daemon = fs::path(path).stem().string();
+            const bool is_shared = is_read_by_mgmtd(path, mgmtd_log);
+            if (is_shared && contains(running, daemon)) {
+                const Strings wait{"sh", "-c", std::string(await_mgmtd_handover), daemon};
+                co_await must_run(node, wait, "see mgmtd configure its daemons", stop);
+            }
+            auto log = co_await boot_log(node, daemon, stop);
+            if (is_shared)
+                log = joint_log(path, read_file(node.bound_file(path).value()), log, mgmtd_log);
+            note_rejected_lines(node, path, log, boot.faults);
         }
+    }
+
+    Task<std::string> boot_log(const Node& node, std::string daemon, Stop stop) {
+        const Strings show{"cat", netns::boot_log_of(daemon)};
+        auto outcome = co_await run_once(node.name, show, stop);
+        co_return std::move(outcome.output);
     }
 
     fs::path nsenter_, frr_folder_;

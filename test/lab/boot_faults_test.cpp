@@ -19,4 +19,32 @@ BOOST_AUTO_TEST_CASE(frr_10_can_drop_configuration_without_naming_a_line) {
         0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_line_of_zebras_is_skipped_only_if_mgmtd_skips_it_too) {
+    constexpr std::string_view mgmtd = "mgmtd: reading config file: /etc/frr//zebra.conf\n"
+                                       "mgmtd: reading config file: /etc/frr//staticd.conf\n"
+                                       "x: failed to edit candidate configuration: bad label\n"
+                                       "No such command on config line 2:  bogus\n"
+                                       "No such command on config line 3: ip forwarding\n"
+                                       "No such command on config line 1: router ospf\n";
+    const auto faults_in = [&](const std::string& path, std::string_view text, std::string_view own_log) {
+        std::vector<lab::BootFault> faults;
+        lab::note_rejected_lines({.name = "r1"}, path, lab::joint_log(path, text, own_log, mgmtd), faults);
+        std::string texts;
+        for (const auto& fault : faults)
+            texts += fault.text + ";";
+        return texts;
+    };
+    BOOST_TEST(lab::is_read_by_mgmtd("/etc/frr/zebra.conf", mgmtd));
+    BOOST_TEST(!lab::is_read_by_mgmtd("/etc/frr/bgpd.conf", mgmtd));
+    BOOST_TEST(faults_in("zebra.conf", "interface lo\n bogus\nip forwarding\n",
+                         "No such command on config line 1: interface lo\n"
+                         "No such command on config line 2:  bogus\n") ==
+               "zebra.conf:2: FRR rejected 'bogus' (unknown command);");
+    BOOST_TEST(faults_in("staticd.conf", "router ospf\n", "") ==
+               "staticd.conf:1: FRR rejected 'router ospf' (unknown command);");
+    BOOST_TEST(contains(faults_in("staticd.conf", "!\n", ""), "bad label"));
+    BOOST_TEST(contains(faults_in("zebra.conf", "!\n", "Failed to validate configs, err: 'bad address'\n"),
+                        "bad address"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -38,7 +38,21 @@ def test_a_skipped_line_in_a_daemons_own_file_is_an_error(lab):
     assert "bgpd.conf:2: FRR rejected 'nieghbor" in lab.run(UP).report["error"]
     if lab.runtime == "netns":
         lab.write("bgpd.conf", "router bgp 1\n neighbor 10.0.0.1 shutdown\n")
-        assert "bgpd.conf:2: FRR rejected 'neighbor" in lab.run(UP).report["error"]
+        error = lab.run(UP).report["error"]
+        # FRR 10.3's bgpd often crashes as it words this refusal.
+        assert "bgpd.conf:2: FRR rejected 'neighbor" in error or "bgpd.conf: FRR rejected part of the file (a daemon died" in error
+
+
+def test_the_files_that_mgmtd_reads_from_frr_9_are_judged_like_the_others(netns):
+    netns.write("zebra.conf", "interface lo\n ip address 10.1.1.1/32\nip forwarding\n")
+    netns.nodes["r1"] = {"binds": [f"{name}.conf:/etc/frr/{name}.conf" for name in ["zebra", "staticd"]]}
+    good, there = "ip route 10.9.0.0/16 blackhole\n", route("r1", "10.1.1.1/32")
+    netns.write("staticd.conf", good)
+    assert netns.run(there, route("r1", "10.9.0.0/16")).status == "passed"
+    for misplaced_or_refused in "router ospf", "ip route 10.9.0.0/16 10.0.0.1":
+        netns.write("staticd.conf", f"{good}{misplaced_or_refused}\n")
+        error = netns.run(there).report["error"]
+        assert error.startswith("r1: staticd.conf") and "zebra.conf" not in error
 
 
 def test_a_failed_exec_is_an_error_but_an_address_that_is_there_is_not(lab):
