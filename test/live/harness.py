@@ -26,8 +26,14 @@ def validate(document, schema_name):
     schemas = {path.name: json.loads(path.read_text()) for path in (ROOT / "schemas").glob("*.json")}
     schema = schemas[schema_name]
     jsonschema.Draft202012Validator.check_schema(schema)
-    resolver = jsonschema.RefResolver.from_schema(schema, store={each["$id"]: each for each in schemas.values()})
-    jsonschema.Draft202012Validator(schema, resolver=resolver).validate(document)
+    by_id = {each["$id"]: each for each in schemas.values()}
+    if hasattr(jsonschema.validators, "SPECIFICATIONS"):  # Debian 13's jsonschema, whose RefResolver loses its scope.
+        import referencing
+
+        lookup = {"registry": referencing.Registry().with_contents(by_id.items())}
+    else:
+        lookup = {"resolver": jsonschema.RefResolver.from_schema(schema, store=by_id)}
+    jsonschema.Draft202012Validator(schema, **lookup).validate(document)
     return document
 
 

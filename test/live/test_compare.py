@@ -72,12 +72,12 @@ def test_a_slow_igp_and_other_vrfs_are_awaited_and_read(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:
         for n in 1, 2:
-            side.write(f"r{n}/daemons", 'bgpd=yes\nospfd=yes\nzebra_options="-n"\n')
+            side.write(f"r{n}/daemons", 'bgpd=yes\nospfd=yes\nzebra_options="-n"\nmgmtd_options="-n"\n')
             side.configure(n, f"interface to{3 - n}\n ip ospf area 0\n ip ospf hello-interval 1\n ip ospf dead-interval 15\nrouter ospf")
         side.nodes["r1"]["exec"] = ["ip netns add red", "ip -n red link set lo up"]
-    after.configure(2, "interface lo\n ip ospf area 0")
-    after.nodes["r1"]["exec"].append("ip -n red addr add 10.7.0.1/24 dev lo")
-    assert undeclared(compare_sides(netns, before, after)) == ["192.168.2.1/32 now reaches r1, r2", "10.7.0.0/24 in vrf red now reaches r1"]
+    after.configure(2, "ip route 10.8.0.0/16 blackhole\nrouter ospf\n redistribute static")
+    after.nodes["r1"]["exec"].append("ip -n red route add 10.7.0.0/24 dev lo")
+    assert undeclared(compare_sides(netns, before, after)) == ["10.8.0.0/16 now reaches r1, r2", "10.7.0.0/24 in vrf red now reaches r1"]
 
 
 def test_only_new_boot_errors_count_and_the_checks_of_after_must_pass(netns):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, QUICK, ROOT
+from harness import PROGRAM, QUICK, ROOT, route
 
 HEALTHY = ["pass: established", "pass: established", "pass: active via bgp", "pass: 3/3 replies"]
 
@@ -53,14 +53,15 @@ def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
 
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_a_terminal_gets_one_live_line(netns, no_color):
-    netns.copy_example("frr-bgp")
+    # One check never passes, so something is awaited however late the first sample comes.
+    netns.bgp((1, 2)).save(route("r1", "192.168.1.0/24"), route("r1", "10.9.0.0/16"), timeout=6)
     screen, terminal = pty.openpty()
     with subprocess.Popen([PROGRAM, "run", "--runtime", "netns", *QUICK], cwd=netns.folder, stdout=terminal,
                           env={**netns.env, "TERM": "xterm", "NO_COLOR": no_color}):
         os.close(terminal)
         shown = b""
-        while b"PASSED" not in shown:
+        while b"FAILED" not in shown:
             shown += os.read(screen, 65536)
     live = shown[: shown.index(b"[PASS]")]
-    assert b"0/6 done; awaiting r" in live and b"\n" not in live
+    assert b"/2 done; awaiting r1: route 10.9.0.0/16" in live and b"\n" not in live
     assert (b"\x1b[1;32m" in shown) == (no_color == "")

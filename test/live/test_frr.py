@@ -81,7 +81,7 @@ def test_a_mistyped_vrf_satisfies_nothing(lab):
 def test_checks_in_another_vrf(netns):
     """The VRF is a namespace, which needs no kernel support."""
     netns.bgp((1, 2))
-    netns.router("r1", "", daemons='bgpd=yes\nzebra_options="-n"\n', exec=[
+    netns.router("r1", "", daemons='bgpd=yes\nzebra_options="-n"\nmgmtd_options="-n"\n', exec=[
         "ip netns add red", "ip link set to2 netns red", "ip -n red link set lo up", "ip -n red link set to2 up",
         "ip -n red addr add 10.0.12.1/24 dev to2", "sh -c 'until vtysh -c \"show vrf\" | grep -q \"red id\"; do sleep 0.2; done'",
         "vtysh -c conf -c 'router bgp 65001 vrf red' -c 'no bgp ebgp-requires-policy' -c 'neighbor 10.0.12.2 remote-as 65002'"])
