@@ -17,14 +17,18 @@ std::size_t spare_descriptors() {
     return std::clamp(limit.rlim_cur, 2 * reserved, enough) - reserved;
 }
 
+std::size_t enough_to_fill_the_cores() {
+    return std::size_t{2} * std::max(1U, std::thread::hardware_concurrency());
+}
+
 } // namespace
 
 Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
 
 // A session holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
 Machine::Machine(Runtime runtime, std::size_t descriptors)
-    : runtime_(runtime), sessions_(descriptors / 8), labs_(descriptors / 20), children_(descriptors / 25),
-      booting_nodes_(std::size_t{2} * std::max(1U, std::thread::hardware_concurrency())) {}
+    : runtime_(runtime), sessions_(descriptors / 8, enough_to_fill_the_cores()), labs_(descriptors / 20),
+      children_(descriptors / 25), booting_nodes_(enough_to_fill_the_cores()) {}
 
 bool Machine::deploys_with_containerlab() const {
     return runtime_ == Runtime::containerlab ||

@@ -9,6 +9,7 @@ namespace netdryrun::lab {
 namespace {
 
 constexpr std::size_t longest_broken_output = 16'384; // What is kept as evidence of a flood or a hang.
+constexpr Seconds longest_turn{1}; // A node that hangs holds up the start of others no longer.
 
 /// Ends each reply. It is a comment to vtysh, and no device can know it in advance.
 const std::string& mark() {
@@ -59,7 +60,8 @@ Strings Session::interpreter(bool is_vtysh) {
     return {"sh", "-c", "unset VTYSH_PAGER; TERM=dumb VTYSH_HISTFILE=/dev/null exec vtysh 2>&1"};
 }
 
-Session::Session(process::Program program, Seconds limit) : program_(std::move(program)), limit_(limit) {
+Session::Session(process::Program program, process::Limit& starts, Seconds limit)
+    : program_(std::move(program)), starts_(starts), limit_(limit) {
     program_.merge_errors = true;
 }
 
@@ -70,9 +72,17 @@ void Session::kill() {
 }
 
 Task<> Session::start(bool is_vtysh, Stop stop) {
+    process::Limit::Place turn;
+    if (is_vtysh)
+        turn = co_await starts_.enter(stop);
+    if (stop.stop_requested())
+        throw Error("was interrupted");
     child_ = co_await process::Child::start(program_);
     started_ = true;
     child_.write(is_vtysh ? mark() + '\n' : shell_preamble());
+    if (turn)
+        co_await child_.progress(process::steady_now() + longest_turn, stop);
+    turn.reset();
     const auto greeting = co_await read_until(mark() + '\n', process::steady_now() + limit_, stop);
     prompt_ = greeting.substr(greeting.rfind('\n') + 1);
 }
@@ -170,7 +180,7 @@ Task<Replies> SessionPool::run(const void* owner, process::Program program, cons
         idle_.erase(idle);
     }
     if (!entry.session || !entry.session->is_sound())
-        entry.session = std::make_unique<Session>(std::move(program));
+        entry.session = std::make_unique<Session>(std::move(program), starts_);
     ++busy_;
     while (!idle_.empty() && busy_ + idle_.size() > most_)
         idle_.pop_front();

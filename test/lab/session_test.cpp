@@ -10,7 +10,8 @@ namespace {
 
 Task<> run_in_session(Seconds limit, lab::Commands commands, lab::Replies& replies) {
     const TemporaryFolder scratch;
-    lab::Session session({{"env", "NETDRYRUN_SCRATCH=" + scratch.path().string(), "sh"}}, limit);
+    process::Limit starts(1);
+    lab::Session session({{"env", "NETDRYRUN_SCRATCH=" + scratch.path().string(), "sh"}}, starts, limit);
     replies = co_await session.run(commands, Stop());
 }
 
@@ -21,6 +22,13 @@ lab::Replies run_together(const Strings& scripts, Seconds limit = Seconds(60)) {
     lab::Replies replies;
     process::run_blocking(run_in_session(limit, commands, replies));
     return replies;
+}
+
+Task<> ask_vtysh(Strings stand_in, process::Limit& starts, process::ChildStop& stop, lab::Replies& replies) {
+    lab::Session session({std::move(stand_in)}, starts);
+    const lab::Commands commands{driver::Command::vtysh("show version")};
+    replies = co_await session.run(commands, stop.token());
+    stop.request();
 }
 
 } // namespace
@@ -43,6 +51,16 @@ BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_is_a_failure) {
     BOOST_TEST(!hung[5]->succeeded());
     EXPECT_CONTAINS(run_together({"yes"})[0]->failure, "printed more than");
     BOOST_TEST(!run_together({"yes >&2"})[0]->succeeded());
+}
+
+BOOST_AUTO_TEST_CASE(a_vtysh_that_hangs_at_its_start_gives_way_to_the_next) {
+    process::Limit starts(1);
+    process::ChildStop at_first_end{Stop()};
+    lab::Replies hung, healthy;
+    process::run_blocking(process::both(ask_vtysh({"sleep", "600"}, starts, at_first_end, hung),
+                                        ask_vtysh({"cat"}, starts, at_first_end, healthy)));
+    BOOST_TEST(healthy.at(0)->failure == "");
+    BOOST_TEST(hung.at(0)->failure == "was interrupted");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -21,7 +21,9 @@ public:
     /// What to start on the node for commands of this kind.
     static Strings interpreter(bool is_vtysh);
 
-    Session(process::Program program, Seconds limit = command_limit);
+    /// A vtysh takes a place in `starts` while it starts. That is pure computation: many at once would all
+    /// answer late, and starve the pings that could be waiting for their replies meanwhile.
+    Session(process::Program program, process::Limit& starts, Seconds limit = command_limit);
 
     /// One reply for each command; all are of one kind. It never throws: trouble is a reply's `failure`.
     Task<Replies> run(const Commands& commands, Stop stop);
@@ -38,6 +40,7 @@ private:
     Task<> read_shell_reply(driver::Reply& reply, Seconds deadline, Stop stop);
 
     process::Program program_;
+    process::Limit& starts_;
     Seconds limit_;
     process::Child child_;
     std::string prompt_;
@@ -47,7 +50,8 @@ private:
 /// The sessions of every lab in this process. It bounds their number, closing idle ones to make room.
 class SessionPool {
 public:
-    explicit SessionPool(std::size_t most) : most_(most), busy_limit_(most) {}
+    SessionPool(std::size_t most, std::size_t most_starting)
+        : most_(most), busy_limit_(most), starts_(most_starting) {}
 
     /// Runs the commands in an idle session of `owner` that runs `program`, or in a new one.
     Task<Replies> run(const void* owner, process::Program program, const Commands& commands, Stop stop);
@@ -62,7 +66,7 @@ private:
     };
 
     std::size_t most_, busy_ = 0;
-    process::Limit busy_limit_;
+    process::Limit busy_limit_, starts_;
     std::list<Entry> idle_; // The longest idle first.
 };
 
