@@ -49,15 +49,13 @@ private:
         else
             co_await attach();
         census_ = co_await lab::take_census(*lab_, file_, stop_);
-        review_boot();
+        co_await review_boot();
 
         Sampler sampler(file_, *lab_, stop_);
         Site site{file_, options_, context_.clock, *lab_, sampler, boot_, census_, progress_, began_};
         co_await process::both(note_versions(sampler), work(site, report_, stop_));
 
-        const auto census = co_await lab::take_census(*lab_, file_, stop_);
-        if (const auto losses = census.losses_since(census_); !losses.empty())
-            throw Error("during the run, {}", join_some(losses, 6));
+        co_await require_no_losses();
         if (const auto changed = changed_since(report_.tested, file_); !changed.empty())
             throw Error("{} changed during the run, so the result is about neither version; run again",
                         join_some(changed));
@@ -91,14 +89,12 @@ private:
                 boot_.routed_by_management.insert(node.name);
     }
 
-    void review_boot() {
+    Task<> review_boot() {
         for (const auto& node : file_.topology.nodes) {
             if (!census_.nodes.contains(node.name))
                 throw Error("node {} is not running", node.name);
             if (file_.driver_of(node.name) == &driver::frr)
-                for (const auto& daemon : lab::missing_frr_daemons(node, census_.daemons.at(node.name)))
-                    boot_.faults.push_back(
-                        {node.name, daemon + " is switched on, but is not running", daemon});
+                co_await note_missing_daemons(node);
         }
         std::ranges::stable_sort(boot_.faults, {}, &lab::BootFault::node);
         std::ranges::copy(boot_.warnings, std::back_inserter(report_.warnings));
@@ -106,6 +102,27 @@ private:
             throw Error("{}", lab::explain(boot_.faults));
         for (const auto& fault : boot_.faults)
             report_.warnings.push_back({"boot_error", fault.node, fault.text});
+    }
+
+    Task<> note_missing_daemons(const topology::Node& node) {
+        const auto missing = lab::missing_frr_daemons(node, census_.daemons.at(node.name));
+        for (const auto& daemon : missing) {
+            const lab::Loss loss{node.name, daemon, daemon + " is switched on, but is not running"};
+            auto text = co_await lab::describe(*lab_, loss, stop_);
+            boot_.faults.push_back({node.name, std::move(text), daemon});
+        }
+    }
+
+    Task<> require_no_losses() {
+        const auto census = co_await lab::take_census(*lab_, file_, stop_);
+        const auto losses = census.losses_since(census_);
+        Strings described;
+        for (const auto& loss : losses) {
+            auto text = co_await lab::describe(*lab_, loss, stop_);
+            described.push_back(std::move(text));
+        }
+        if (!described.empty())
+            throw Error("during the run, {}", join_some(described, 6));
     }
 
     Task<> note_versions(Sampler& sampler) {

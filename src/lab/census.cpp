@@ -63,6 +63,18 @@ Strings missing_frr_daemons(const topology::Node& node, const Processes& process
     return missing;
 }
 
+Task<std::string> describe(Lab& lab, const Loss& loss, Stop stop) {
+    if (loss.daemon.empty())
+        co_return loss.text;
+    const Commands command{
+        driver::Command::shell(fmt::format("cat /var/tmp/frr/{}.*/crashlog", shell_line({loss.daemon})))};
+    const auto replies = co_await lab.run(loss.node, command, stop);
+    const auto& reply = *replies.front();
+    if (!reply.succeeded() || reply.output.empty())
+        co_return loss.text;
+    co_return fmt::format("{} (it crashed: {})", loss.text, one_line(lines(reply.output).front()));
+}
+
 bool Census::runs(const std::string& node, std::string_view daemon) const {
     const auto found = daemons.find(node);
     return found != daemons.end() && has_process(found->second, daemon);
@@ -75,20 +87,22 @@ Strings Census::daemon_names(const std::string& node) const {
     return names;
 }
 
-Strings Census::losses_since(const Census& earlier) const {
-    Strings losses;
+std::vector<Loss> Census::losses_since(const Census& earlier) const {
+    std::vector<Loss> losses;
     for (const auto& [node, incarnation] : earlier.nodes) {
         const auto now = nodes.find(node);
         if (now == nodes.end() || now->second != incarnation) {
-            losses.push_back(fmt::format("node {} {}", node, now == nodes.end() ? "stopped" : "restarted"));
+            losses.push_back(
+                {node, "", fmt::format("node {} {}", node, now == nodes.end() ? "stopped" : "restarted")});
             continue;
         }
         if (!earlier.daemons.contains(node))
             continue;
         for (const auto& daemon : earlier.daemons.at(node))
             if (!daemons.at(node).contains(daemon))
-                losses.push_back(fmt::format("{} on {} {}", daemon.name, node,
-                                             runs(node, daemon.name) ? "restarted" : "died"));
+                losses.push_back({node, daemon.name,
+                                  fmt::format("{} on {} {}", daemon.name, node,
+                                              runs(node, daemon.name) ? "restarted" : "died")});
     }
     return losses;
 }

@@ -63,7 +63,16 @@ def test_a_failed_exec_is_an_error_but_an_address_that_is_there_is_not(lab):
     assert "exec 'ip link set nope up' failed" in error and "(3 boot errors)" in error
 
 
-@pytest.mark.parametrize("how, said", [("kill -9 $(cat /run/frr/bgpd.pid)", "bgpd on r3"), ("kill -USR1 1", "node r3")])
+@pytest.mark.parametrize("signal, cause", [("KILL", "\n"), ("ABRT", " (it crashed: STATIC: Received signal 6 ")])
+def test_a_daemon_that_is_gone_after_the_boot_is_an_error_with_frrs_cause(lab, signal, cause):
+    # Stopped, watchfrr cannot bring it back.
+    lab.bgp((1, 2)).nodes["r2"]["exec"] = [
+        f"sh -c 'kill -STOP $(cat /run/frr/watchfrr.pid); kill -{signal} $(cat /run/frr/staticd.pid); sleep 3'"]
+    assert lab.run(UP).report["error"].startswith("r2: staticd is switched on, but is not running" + cause)
+
+
+@pytest.mark.parametrize("how, said", [("kill -9 $(cat /run/frr/bgpd.pid)", "bgpd on r3"), ("kill -USR1 1", "node r3"),
+                                       ("kill -ABRT $(cat /run/frr/bgpd.pid)", "bgpd on r3 died (it crashed: BGP: Received signal 6 ")])
 def test_what_dies_during_the_run_is_an_error(netns, how, said):
     netns.bgp((1, 2), (2, 3)).replace_program("r3", "ping", f'/usr/bin/ping "$@"; {how}')
     assert said in netns.run(UP, ping("r3", "10.0.23.9", expect="failure")).report["error"]

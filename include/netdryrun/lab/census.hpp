@@ -24,6 +24,15 @@ bool has_process(const Processes& processes, std::string_view name);
 /// The FRR daemons that the node's files switch on and that are not among `processes`.
 Strings missing_frr_daemons(const topology::Node& node, const Processes& processes);
 
+/// A node or daemon that should be running and is not, or not the same one.
+struct Loss {
+    std::string node, daemon; ///< No daemon if it is the whole node.
+    std::string text;
+};
+
+/// The loss's text, with the cause if FRR left a crash log, which goes when the lab does.
+Task<std::string> describe(Lab& lab, const Loss& loss, Stop stop);
+
 /// Who is running in a lab: its nodes, and the routing daemons on them.
 struct Census {
     std::map<std::string, std::string> nodes;
@@ -34,7 +43,7 @@ struct Census {
     Strings daemon_names(const std::string& node) const;
 
     /// What has died or restarted since `earlier`.
-    Strings losses_since(const Census& earlier) const;
+    std::vector<Loss> losses_since(const Census& earlier) const;
 };
 
 /// Throws Error if a running router cannot be asked.
