@@ -114,15 +114,18 @@ private:
     }
 
     Task<> require_no_losses() {
+        constexpr std::size_t most_shown = 6;
         const auto census = co_await lab::take_census(*lab_, file_, stop_);
         const auto losses = census.losses_since(census_);
         Strings described;
         for (const auto& loss : losses) {
-            auto text = co_await lab::describe(*lab_, loss, stop_);
+            auto text = loss.text;
+            if (described.size() < most_shown)
+                text = co_await lab::describe(*lab_, loss, stop_);
             described.push_back(std::move(text));
         }
         if (!described.empty())
-            throw Error("during the run, {}", join_some(described, 6));
+            throw Error("during the run, {}", join_some(described, most_shown));
     }
 
     Task<> note_versions(Sampler& sampler) {

@@ -263,10 +263,13 @@ private:
     Task<> review_daemon_configs(const Node& node, Boot& boot, Stop stop) {
         const Strings greet{"vtysh", "-c", "show daemons"};
         const auto running = co_await must_run(node, greet, "reach its FRR daemons", stop);
-        if (fs::exists(frr_folder_ / "mgmtd") && !contains(running, "mgmtd"))
+        const bool has_mgmtd = fs::exists(frr_folder_ / "mgmtd");
+        if (has_mgmtd && !contains(running, "mgmtd"))
             throw Error("{}: FRR's mgmtd died while it was loading the daemons' files", node.name);
         co_await lint_frr_files(node, boot, stop);
-        const auto mgmtd_log = co_await boot_log(node, "mgmtd", stop);
+        std::string mgmtd_log;
+        if (has_mgmtd)
+            mgmtd_log = co_await boot_log(node, "mgmtd", stop);
         for (const auto& path : topology::frr_config_files(node)) {
             const auto daemon = fs::path(path).stem().string();
             const bool is_shared = is_read_by_mgmtd(path, mgmtd_log);
