@@ -22,6 +22,10 @@ EXIT_OF = {"passed": 0, "failed": 1, "error": 2, "inconclusive": 3}
 QUICK = ["--settle", "1", "--hold", "1", "--interval", "1"]
 
 
+def host_has_frr_10():
+    return "version 10." in subprocess.check_output(["/usr/lib/frr/zebra", "--version"], text=True)
+
+
 def validate(document, schema_name):
     schemas = {path.name: json.loads(path.read_text()) for path in (ROOT / "schemas").glob("*.json")}
     schema = schemas[schema_name]

@@ -1,9 +1,8 @@
 import os
 import shutil
-import subprocess
 
 import pytest
-from harness import PROGRAM, SHARED, ping, prefixes, route, session
+from harness import PROGRAM, SHARED, host_has_frr_10, ping, prefixes, route, session
 
 UP = session("r1", "10.0.12.2")
 
@@ -126,6 +125,5 @@ def test_other_peoples_labs_run_unedited(netns, topology):
     shutil.copytree(SHARED / "public-labs" / name, netns.folder / name)
     netns.save(*PUBLIC_LABS[topology], lab=topology, timeout=200)
     # FRR 10 has dropped an OSPFv3 command that split-config uses.
-    has_frr_10 = "version 10." in subprocess.check_output(["/usr/lib/frr/zebra", "--version"], text=True)
-    has_boot_errors = name == "apricot-two-isps" or (name == "split-config" and has_frr_10)
+    has_boot_errors = name == "apricot-two-isps" or (name == "split-config" and host_has_frr_10())
     assert netns.run(options=["--allow-boot-errors"] if has_boot_errors else []).status == "passed"
