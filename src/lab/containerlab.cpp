@@ -1,10 +1,11 @@
 #include "netdryrun/lab/containerlab.hpp"
 
 #include "netdryrun/lab/boot_faults.hpp"
-#include "netdryrun/lab/census.hpp"
 #include "netdryrun/lab/containerlab_copy.hpp"
 #include "netdryrun/lab/docker.hpp"
+#include "netdryrun/lab/frr_wait.hpp"
 #include "netdryrun/lab/hosted_lab.hpp"
+#include "netdryrun/lab/watchfrr.hpp"
 #include "netdryrun/process/file_lock.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/topology/frr_files.hpp"
@@ -216,35 +217,34 @@ private:
         if (!has_container(node) && node.exec.empty())
             co_return;
         if (has_frr_driver(node) && ids_.contains(node.name)) {
-            co_await await_frr(node, stop);
-            const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
-            const auto log = co_await machine().run(logs, boot_step_limit, stop);
+            co_await await_frr(*this, node, boot_step_limit, stop);
+            const auto log = co_await log_of_orderly_start(node, boot, stop);
             if (topology::has_integrated_config(node))
-                note_rejected_lines(node, std::string(topology::frr_config_file), log.output, boot.faults);
+                note_rejected_lines(node, std::string(topology::frr_config_file), log, boot.faults);
             co_await lint_frr_files(node, boot, stop);
         }
         co_await finish_boot(node, boot, stop);
     }
 
-    // Until its daemons run and nothing is still loading their configuration. If they never come, an `exec`
-    // line may be what starts them; the run takes stock afterwards.
-    Task<> await_frr(const topology::Node& node, Stop stop) {
-        constexpr Seconds poll_delay{0.25}, patience_without_frr{20};
-        const auto started = process::steady_now();
-        for (;;) {
-            const auto processes = co_await list_processes(*this, node.name, stop);
-            const bool is_loading =
-                std::ranges::any_of(std::array{"vtysh", "watchfrr.sh", "frrinit.sh"},
-                                    [&](const char* name) { return has_process(processes, name); });
-            const auto waited = process::steady_now() - started;
-            if (!is_loading &&
-                (missing_frr_daemons(node, processes).empty() || waited > patience_without_frr))
-                co_return;
-            if (waited > boot_step_limit)
-                throw Error("{}: FRR was still loading its configuration after {:g} s", node.name,
-                            boot_step_limit.count());
-            co_await process::pause(poll_delay, stop);
-        }
+    // The log by which to judge the configuration. FRR is started again if the first start was disturbed.
+    Task<std::string> log_of_orderly_start(const topology::Node& node, Boot& boot, Stop stop) {
+        const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
+        const auto log = co_await machine().run(logs, boot_step_limit, stop);
+        if (!log.failure.empty())
+            throw Error("{}: cannot read its log: {}", node.name, log.failure);
+        const auto undisturbed = watchfrr::log_before_interference(log.output);
+        if (!undisturbed)
+            co_return log.output;
+        if (!watchfrr::can_start_again(node, log.output))
+            throw watchfrr::lost_configuration(node);
+        const auto place = co_await machine().booting_nodes().enter(stop);
+        const auto start = co_await run_once(node.name, watchfrr::orderly_start(), stop);
+        if (!start.succeeded())
+            throw Error("{}: {}, and FRR could not be started again: {}", node.name, watchfrr::interfered,
+                        start.complaint());
+        boot.warnings.push_back(
+            {"frr_restarted", node.name, fmt::format("{}, so FRR was started again", watchfrr::interfered)});
+        co_return std::string(*undisturbed) + start.output;
     }
 
     // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.

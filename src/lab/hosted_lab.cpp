@@ -1,6 +1,7 @@
 #include "netdryrun/lab/hosted_lab.hpp"
 
 #include "netdryrun/lab/boot_faults.hpp"
+#include "netdryrun/lab/watchfrr.hpp"
 #include "netdryrun/topology/frr_files.hpp"
 
 namespace netdryrun::lab {
@@ -38,6 +39,8 @@ Task<> HostedLab::lint_frr_files(const topology::Node& node, Boot& boot, Stop st
 Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop) {
     for (const auto& line : node.exec) {
         const auto outcome = co_await run_once(node.name, line.argv, stop);
+        if (watchfrr::log_before_interference(outcome.output))
+            throw watchfrr::lost_configuration(node);
         if (auto fault = exec_fault(topology(), node, line, outcome)) {
             fault->text += hint_for(outcome);
             boot.faults.push_back(std::move(*fault));
