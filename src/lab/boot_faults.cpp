@@ -12,6 +12,12 @@ struct Rejection {
 
 constexpr std::string_view mgmtd_opens_file = "reading config file";
 
+// FRR 8.4's own start prints one: /usr/lib/frr/frrcommon.sh: line 211: kill: ...
+bool is_from_shell(std::string_view entry) {
+    const auto parts = words(entry);
+    return parts.size() > 1 && parts[0].ends_with(':') && parts[1] == "line";
+}
+
 // vtysh:     line 17: % Unknown command[25]:  nieghbor foo
 //            line 16: Failure to communicate[13] to bgpd, line:  neighbor 10.0.0.7 route-map X in
 // A daemon:  ... No such command on config line 3:  nieghbor foo
@@ -19,7 +25,7 @@ std::optional<Rejection> parse_rejection(std::string_view entry, std::string_vie
     constexpr std::string_view from_daemon = " on config line ", from_vtysh = "line ";
     const auto daemon_at = entry.find(from_daemon), vtysh_at = entry.find(from_vtysh);
     const bool is_daemon = daemon_at != std::string_view::npos;
-    if (vtysh_at == std::string_view::npos)
+    if (vtysh_at == std::string_view::npos || is_from_shell(entry))
         return std::nullopt;
     auto rest = entry.substr(is_daemon ? daemon_at + from_daemon.size() : vtysh_at + from_vtysh.size());
     const auto colon = rest.find(": ");

@@ -19,6 +19,16 @@ BOOST_AUTO_TEST_CASE(frr_10_can_drop_configuration_without_naming_a_line) {
         0U);
 }
 
+BOOST_AUTO_TEST_CASE(a_line_of_a_start_script_is_no_line_of_the_configuration) {
+    std::vector<lab::BootFault> faults;
+    lab::note_rejected_lines({.name = "r1"}, "frr.conf",
+                             "/usr/lib/frr/frrcommon.sh: line 211: kill: `': not a pid or valid job spec\r\n"
+                             "line 3: % Unknown command[4]: bogus\r\n",
+                             faults);
+    BOOST_TEST_REQUIRE(faults.size() == 1U);
+    BOOST_TEST(faults[0].text == "frr.conf:3: FRR rejected 'bogus' (unknown command)");
+}
+
 BOOST_AUTO_TEST_CASE(a_line_of_zebras_is_skipped_only_if_mgmtd_skips_it_too) {
     constexpr std::string_view mgmtd = "mgmtd: reading config file: /etc/frr//zebra.conf\n"
                                        "mgmtd: reading config file: /etc/frr//staticd.conf\n"
