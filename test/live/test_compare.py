@@ -162,7 +162,7 @@ def test_a_count_that_hangs_on_a_tie_is_recorded_as_a_range(netns):
 
 
 @pytest.mark.skipif(not (SHARED / "public-labs").exists(), reason="the public labs are not beside the checkout")
-@pytest.mark.parametrize("topology", sorted(SHARED.glob("public-labs/**/*.y*ml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("topology", [pytest.param(path, id=path.stem) for path in sorted(SHARED.glob("public-labs/**/*.y*ml"))])
 def test_other_peoples_labs_equal_themselves_and_pass_their_recording(netns, topology):
     name = topology.relative_to(SHARED / "public-labs")
     shutil.copytree(SHARED / "public-labs" / name.parts[0], netns.folder / name.parts[0], copy_function=shutil.copyfile)
