@@ -8,6 +8,18 @@ import pytest
 from harness import IMAGE, STANDINS, Lab
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "containers: runs its lab in Docker")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        runtime = item.callspec.params.get("lab") if hasattr(item, "callspec") else None
+        if {runtime, *item.fixturenames} & {"docker", "standin", "containerlab"}:
+            item.add_marker("containers")
+
+
 @functools.cache
 def has_image():
     return shutil.which("docker") and subprocess.run(["docker", "image", "inspect", IMAGE], capture_output=True).returncode == 0

@@ -81,6 +81,11 @@ class Result:
     def verdicts(self):
         return [("pass: " if check["passed"] else "fail: ") + check["detail"] for check in self.report["checks"]]
 
+    @property
+    def warns_about_the_lab(self):
+        """A repeated start of FRR says only how busy the machine was."""
+        return self.report["warnings"]["count"] > len(self.warnings("frr_restarted"))
+
     def warnings(self, code):
         return [warning["text"] for warning in self.report["warnings"]["items"] if warning["code"] == code]
 

@@ -15,7 +15,7 @@ HEALTHY = ["pass: established", "pass: established", "pass: active via bgp", "pa
 def test_the_healthy_example_passes_with_default_timers(lab):
     result = lab.copy_example("frr-bgp").run(timers=[])
     assert result.verdicts == HEALTHY + ["pass: 2 prefixes accepted", "pass: absent via bgp; seen via static"]
-    assert result.report["warnings"]["count"] == 0
+    assert not result.warns_about_the_lab
     assert result.report["environment"]["runtime"] == lab.runtime
     assert result.report["environment"]["nodes"]["r1"]["software"].startswith("FRR ")
     files = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in lab.folder.iterdir() if path.name != "report.json"}

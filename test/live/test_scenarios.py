@@ -19,7 +19,7 @@ def edit(lab, name, old, new):
 
 def test_the_example_passes(lab):
     result = lab.copy_example("frr-resilience").run(options=["--parallel", 2])
-    assert result.status == "passed" and result.report["warnings"]["count"] == 0
+    assert result.status == "passed" and not result.warns_about_the_lab
     check = result.report["checks"][3]
     assert check["name"].startswith("[r1-r2 link fails] ce1: ping") and check["scenario"] == "r1-r2 link fails" and check["recovery_s"] > 0
 
