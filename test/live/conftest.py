@@ -2,7 +2,6 @@ import functools
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from harness import IMAGE, STANDINS, Lab
@@ -25,7 +24,7 @@ def has_image():
     return shutil.which("docker") and subprocess.run(["docker", "image", "inspect", IMAGE], capture_output=True).returncode == 0
 
 
-def lab_for(tmp_path, runtime, path):
+def lab_for(tmp_path, runtime, path, name="test"):
     """Yields a lab, and afterwards makes sure that nothing is left of it."""
     if runtime == "containerlab" and not has_image():
         pytest.skip("needs Docker and the image from tools/make-test-image")
@@ -33,7 +32,7 @@ def lab_for(tmp_path, runtime, path):
     temporary.mkdir()
     env = {**os.environ, "TMPDIR": str(temporary), "PATH": path, "STANDIN_LOG": str(tmp_path / "calls.log")}
     env = {name: value for name, value in env.items() if not name.startswith("GITHUB_")}
-    lab = Lab(tmp_path / "lab", runtime, env)
+    lab = Lab(tmp_path / "lab", runtime, env, name)
     yield lab
     if (lab.folder / "netdryrun.yml").exists():
         lab.call("destroy", "--runtime", runtime)
@@ -50,12 +49,10 @@ def netns(tmp_path):
 @pytest.fixture
 def standin(tmp_path):
     """Real containers, deployed by a stand-in for containerlab that records its calls."""
-    # A copy, since deploys take turns by locking the program's file.
+    # A copy, since deploys take turns by locking the program's file. Without turns, tests must not share a name.
     (tmp_path / "bin").mkdir()
     shutil.copy(STANDINS / "containerlab", tmp_path / "bin")
-    for lab in lab_for(tmp_path, "containerlab", f"{tmp_path}/bin:{os.environ['PATH']}"):
-        lab.top["name"] = Path(tmp_path).parent.name + "-" + tmp_path.name
-        yield lab
+    yield from lab_for(tmp_path, "containerlab", f"{tmp_path}/bin:{os.environ['PATH']}", f"{tmp_path.parent.name}-{tmp_path.name}")
 
 
 @pytest.fixture

@@ -93,16 +93,16 @@ class Result:
 class Lab:
     """Router N is rN in AS 6500N, and announces 192.168.N.0/24. Its link to rM is toM, on 10.0.NM.0/24."""
 
-    def __init__(self, folder, runtime, env):
+    def __init__(self, folder, runtime, env, name):
         self.folder, self.runtime, self.env = folder, runtime, env
         folder.mkdir(parents=True, exist_ok=True)
         self.nodes, self.links, self.configs = {}, [], {}
         self.defaults = {"kind": "linux", "image": IMAGE, "network-mode": "none", "image-pull-policy": "never",
                          "privileged": False, "cap-add": ["NET_ADMIN", "NET_RAW", "SYS_ADMIN"]}
-        self.top = {"name": "test", "mgmt": {"skip-when-unused": True}}
+        self.top = {"name": name, "mgmt": {"skip-when-unused": True}}
 
     def sibling(self, name):
-        return Lab(self.folder.parent / name, self.runtime, self.env)
+        return Lab(self.folder.parent / name, self.runtime, self.env, self.top["name"])
 
     def write(self, name, text, mode=0o644):
         path = self.folder / name
@@ -160,7 +160,7 @@ class Lab:
         shutil.copytree(ROOT / "topologies" / name, self.folder, dirs_exist_ok=True)
         document = yaml.safe_load((self.folder / "topology.clab.yml").read_text())
         document["topology"]["defaults"].update(self.defaults)
-        self.write("topology.clab.yml", yaml.safe_dump({**document, "mgmt": self.top["mgmt"]}))
+        self.write("topology.clab.yml", yaml.safe_dump({**document, **self.top}))
         return self
 
     def start(self, *arguments, program=(PROGRAM,)):
