@@ -1,0 +1,22 @@
+#include "netdryrun/process/thread.hpp"
+
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/use_awaitable.hpp>
+
+namespace netdryrun::process {
+namespace {
+
+Task<> as_task(std::function<void()> work) {
+    work();
+    co_return;
+}
+
+} // namespace
+
+Task<> detail::call_on_thread(std::function<void()> work) {
+    boost::asio::thread_pool worker(1);
+    co_await boost::asio::co_spawn(worker, as_task(std::move(work)), boost::asio::use_awaitable);
+}
+
+} // namespace netdryrun::process
