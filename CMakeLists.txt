@@ -43,11 +43,11 @@ if(NETDRYRUN_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# Adds each folder's sources to a target, as one unity group.
+# Adds each folder's sources, and its subfolders', to a target, as one unity group.
 function(add_folders target parent)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${NETDRYRUN_UNITY} UNITY_BUILD_MODE GROUP)
     foreach(folder IN LISTS ARGN)
-        file(GLOB sources CONFIGURE_DEPENDS ${parent}/${folder}/*.cpp)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${parent}/${folder}/*.cpp)
         list(FILTER sources EXCLUDE REGEX "/main.cpp$")
         set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
         target_sources(${target} PRIVATE ${sources})
@@ -70,7 +70,7 @@ embed(schemas/netdryrun.schema.json)
 
 # The part that starts no process and includes no Asio.
 add_library(netdryrun_logic STATIC)
-add_folders(netdryrun_logic src base net input topology driver check report compare)
+add_folders(netdryrun_logic src base net input topology platform check diff report)
 target_include_directories(netdryrun_logic PUBLIC include ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(netdryrun_logic PRIVATE NETDRYRUN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(netdryrun_logic
@@ -79,7 +79,7 @@ target_link_libraries(netdryrun_logic
             ${PCRE2_LIBRARY})
 
 add_library(netdryrun_engine STATIC)
-add_folders(netdryrun_engine src process lab engine)
+add_folders(netdryrun_engine src process runtime engine workflow)
 target_link_libraries(netdryrun_engine PUBLIC netdryrun_logic PRIVATE Boost::filesystem)
 
 add_executable(netdryrun src/cli/main.cpp)

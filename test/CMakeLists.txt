@@ -1,7 +1,7 @@
 if(NETDRYRUN_TESTS)
     find_package(Boost CONFIG REQUIRED COMPONENTS unit_test_framework)
     add_executable(unit_tests main.cpp)
-    add_folders(unit_tests . net input topology driver check report compare process lab engine)
+    add_folders(unit_tests . net input topology platform check diff report process runtime engine workflow)
     target_include_directories(unit_tests PRIVATE .)
     target_compile_definitions(unit_tests PRIVATE NETDRYRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(unit_tests PRIVATE -O0) # Quicker to build; the code under test keeps its level.

@@ -7,7 +7,7 @@ namespace {
 
 void detect_drivers(CheckFile& file) {
     for (const auto& node : file.topology.nodes)
-        if (const auto* found = driver::detect(node))
+        if (const auto* found = platform::detect(node))
             file.drivers[node.name] = found;
 }
 
@@ -30,11 +30,11 @@ void read_driver_overrides(input::Fields& top, const CheckReader& reader, CheckF
         return;
     for (const auto& entry : nodes->entries) {
         input::Fields settings(*entry.value, "a node's settings", top.problems());
-        const auto name = settings.choice("driver", driver::driver_names());
+        const auto name = settings.choice("driver", platform::driver_names());
         settings.refuse_unknown_keys();
         try {
             if (const auto node = reader.as_node(entry.key); name)
-                file.drivers[node] = driver::find_driver(*name);
+                file.drivers[node] = platform::find_driver(*name);
         } catch (const Error& error) {
             top.problems().add(entry.position, "nodes: {}", error.what());
         }
@@ -79,7 +79,7 @@ CheckFile without_checks(const fs::path& topology_file, const topology::LoadOpti
 
 } // namespace
 
-const driver::Driver* CheckFile::driver_of(const std::string& node) const {
+const platform::Driver* CheckFile::driver_of(const std::string& node) const {
     const auto found = drivers.find(node);
     return found == drivers.end() ? nullptr : found->second;
 }

@@ -1,6 +1,6 @@
 #include "netdryrun/check/check_reader.hpp"
 
-#include "netdryrun/topology/frr_files.hpp"
+#include "netdryrun/platform/frr/files.hpp"
 
 namespace netdryrun::check {
 namespace {
@@ -87,7 +87,7 @@ void CheckReader::require_driver(const CheckType& type, const std::string& node,
         fields.reject(
             "node",
             "no driver is known for node '{0}' (kind '{1}', image '{2}'); set nodes.{0}.driver to {3}", node,
-            found->kind, found->image, join(driver::driver_names(), " or "));
+            found->kind, found->image, join(platform::driver_names(), " or "));
 }
 
 void CheckReader::warn_of_own_address(Check& check) {

@@ -1,5 +1,5 @@
 #include "netdryrun/check/check.hpp"
-#include "netdryrun/driver/driver.hpp"
+#include "netdryrun/platform/platform.hpp"
 
 namespace netdryrun::check {
 namespace {
@@ -53,11 +53,12 @@ Expectation read_route(input::Fields& fields, const std::string& vrf) {
         .query = query,
         .judge =
             judging<net::Routes>([query](const net::Routes& routes) { return judge_route(query, routes); })};
-    if (!query.protocol.empty() && !is_in(query.protocol, driver::protocol_names()))
+    if (!query.protocol.empty() && !is_in(query.protocol, platform::protocol_names()))
         expectation.warnings.push_back(
             {"unknown_protocol", "",
              fmt::format("no driver reports the protocol '{}', so no route can match{}",
-                         one_line(query.protocol), did_you_mean(query.protocol, driver::protocol_names()))});
+                         one_line(query.protocol),
+                         did_you_mean(query.protocol, platform::protocol_names()))});
     return expectation;
 }
 

@@ -1,7 +1,7 @@
 #include "netdryrun/check/scenario.hpp"
 
 #include "netdryrun/check/check_reader.hpp"
-#include "netdryrun/topology/frr_files.hpp"
+#include "netdryrun/platform/frr/files.hpp"
 
 namespace netdryrun::check {
 namespace {
@@ -126,7 +126,7 @@ private:
 
     std::string as_bgp_router(const std::string& name) const {
         const auto* node = topology_.find(checks_.as_node(name));
-        if (node && file_.driver_of(name) != &driver::frr)
+        if (node && file_.driver_of(name) != &platform::frr)
             throw Error("routes can be injected only on an FRR router, and {} is none", name);
         if (node && node->bound_file(topology::frr_daemons_file) &&
             !topology::FrrDaemons(topology::daemons_file_text(*node)).enabled("bgpd"))

@@ -77,10 +77,10 @@ private:
     }
 
     void add_runtime(CLI::App& command) {
-        static const std::map<std::string, lab::Runtime> runtimes{
-            {"auto", lab::Runtime::automatic},
-            {"netns", lab::Runtime::netns},
-            {"containerlab", lab::Runtime::containerlab}};
+        static const std::map<std::string, runtime::Runtime> runtimes{
+            {"auto", runtime::Runtime::automatic},
+            {"netns", runtime::Runtime::netns},
+            {"containerlab", runtime::Runtime::containerlab}};
         command
             .add_option_function<std::string>(
                 "--runtime", [this](const std::string& name) { settings_.runtime = runtimes.at(name); },

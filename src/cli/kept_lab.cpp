@@ -15,7 +15,7 @@ check::CheckFile locate_lab(const Settings& settings) {
 }
 
 Task<> find_command(const Settings& settings, const check::CheckFile& file, Strings& command) {
-    lab::Machine machine(settings.runtime);
+    runtime::Machine machine(settings.runtime);
     const auto lab = co_await machine.find_lab(file, Stop());
     if (!lab)
         throw Error("lab {} is not up; start it with 'netdryrun run --keep'", file.topology.name);
@@ -24,7 +24,7 @@ Task<> find_command(const Settings& settings, const check::CheckFile& file, Stri
 }
 
 Task<> destroy_lab(const Settings& settings, const check::CheckFile& file, Stop stop) {
-    lab::Machine machine(settings.runtime);
+    runtime::Machine machine(settings.runtime);
     const auto lab = co_await machine.find_lab(file, stop);
     if (lab)
         co_await lab->destroy();

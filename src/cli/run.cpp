@@ -1,8 +1,8 @@
 // `run`, `check` and `merge`.
 #include "netdryrun/check/search.hpp"
 #include "netdryrun/cli/report_files.hpp"
-#include "netdryrun/engine/batch.hpp"
 #include "netdryrun/process/loop.hpp"
+#include "netdryrun/workflow/batch/batch.hpp"
 
 namespace netdryrun::cli {
 namespace {

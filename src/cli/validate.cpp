@@ -1,7 +1,7 @@
 #include "netdryrun/check/search.hpp"
 #include "netdryrun/cli/console.hpp"
 #include "netdryrun/cli/settings.hpp"
-#include "netdryrun/engine/run.hpp"
+#include "netdryrun/workflow/run/run.hpp"
 
 namespace netdryrun::cli {
 

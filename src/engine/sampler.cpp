@@ -4,17 +4,17 @@ namespace netdryrun::engine {
 
 Task<Reading<net::State>> Sampler::read(const std::string& node, const net::Query& query) {
     const auto* driver = file_.driver_of(node);
-    return converse<net::State>(node, [driver, &query](driver::Dialogue& dialogue) {
+    return converse<net::State>(node, [driver, &query](platform::Dialogue& dialogue) {
         if (!driver)
-            throw driver::Unready("it has no driver");
+            throw platform::Unready("it has no driver");
         return driver->read(query, dialogue);
     });
 }
 
 // Runs the wanted commands that share the first one's lane. The dialogue asks again for any others.
-Task<> Sampler::run_wanted(const std::string& node, driver::Dialogue& dialogue) {
+Task<> Sampler::run_wanted(const std::string& node, platform::Dialogue& dialogue) {
     constexpr Seconds lane_width{2};
-    const auto lane_of = [&](const driver::Command& command) {
+    const auto lane_of = [&](const platform::Command& command) {
         return LaneKey{node, command.is_vtysh, static_cast<int>(command.waits / lane_width)};
     };
     const auto wanted = dialogue.wanted();
@@ -39,7 +39,7 @@ Task<> Sampler::run_wanted(const std::string& node, driver::Dialogue& dialogue) 
     else
         co_await batch->answered.wait();
 
-    lab::Replies replies;
+    runtime::Replies replies;
     for (const auto place : places)
         replies.push_back(batch->replies.at(place));
     dialogue.answer(replies);

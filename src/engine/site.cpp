@@ -10,13 +10,13 @@ std::string Progress::str() const {
 Strings Site::bgp_speakers() const {
     Strings nodes;
     for (const auto& [node, driver] : file.drivers)
-        if (driver->routes && (driver != &driver::frr || census.runs(node, "bgpd")))
+        if (driver->routes && (driver != &platform::frr || census.runs(node, "bgpd")))
             nodes.push_back(node);
     return nodes;
 }
 
-Task<std::string> Site::command(std::string node, driver::Command command, Stop stop) {
-    const lab::Commands alone{std::move(command)};
+Task<std::string> Site::command(std::string node, platform::Command command, Stop stop) {
+    const runtime::Commands alone{std::move(command)};
     const auto replies = co_await lab.run(node, alone, stop);
     if (!replies.front()->succeeded())
         throw Error("{}: {} failed: {}", node, one_line(replies.front()->command, 80),

@@ -1,6 +1,6 @@
 #include "netdryrun/engine/survey.hpp"
 
-#include "netdryrun/driver/frr_snapshot.hpp"
+#include "netdryrun/platform/frr/tables.hpp"
 
 namespace netdryrun::engine {
 namespace {
@@ -22,10 +22,10 @@ Task<> add_interfaces(Site& site, const std::string& node, BgpView& view) {
 }
 
 Task<> add_node_state(Site& site, const topology::Node& node, bool with_wiring, LabState& state) {
-    if (site.file.driver_of(node.name) == &driver::frr) {
+    if (site.file.driver_of(node.name) == &platform::frr) {
         const auto daemons = site.census.daemon_names(node.name);
-        const std::function step = [&](driver::Dialogue& dialogue) {
-            return driver::read_frr_igp(daemons, dialogue);
+        const std::function step = [&](platform::Dialogue& dialogue) {
+            return platform::read_frr_igp(daemons, dialogue);
         };
         auto reading = co_await site.sampler.converse(node.name, step);
         if (reading.answer)
@@ -35,7 +35,7 @@ Task<> add_node_state(Site& site, const topology::Node& node, bool with_wiring, 
     }
     if (!with_wiring)
         co_return;
-    const lab::Commands list{{{"ip", "-o", "link"}}};
+    const runtime::Commands list{{{"ip", "-o", "link"}}};
     const auto replies = co_await site.lab.run(node.name, list, Stop());
     if (replies.front()->succeeded())
         state.ports[node.name] = parse_ports(replies.front()->output);

@@ -1,9 +1,9 @@
 #include "netdryrun/embedded/netdryrun.schema.json.hpp"
-#include "netdryrun/engine/run.hpp"
-#include "netdryrun/engine/tested.hpp"
 #include "netdryrun/mcp/result.hpp"
 #include "netdryrun/mcp/tools.hpp"
 #include "netdryrun/report/batch.hpp"
+#include "netdryrun/workflow/run/run.hpp"
+#include "netdryrun/workflow/tested.hpp"
 
 #include <boost/json/parse.hpp>
 

@@ -140,7 +140,7 @@ json::object warnings_json(const std::vector<Warning>& warnings) {
     return {{"count", warnings.size()}, {"items", array_of(warnings, warning_json)}};
 }
 
-json::object evidence_json(const std::string& node, const driver::Reply& reply) {
+json::object evidence_json(const std::string& node, const platform::Reply& reply) {
     json::object object{{"node", node},
                         {"cmd", to_json(reply.command)},
                         {"rc", reply.status},

@@ -43,10 +43,10 @@ CheckResult read_check(const Json& check) {
         result.history.push_back({seconds_at(sample, "t"), sample.at("passed").as_bool(),
                                   sample.as_object().contains("unready"), text_at(sample, "detail")});
     for (const auto& item : check.at("evidence").as_array())
-        result.evidence.push_back(std::make_shared<driver::Reply>(
-            driver::Reply{{item.at("rc").to_number<int>(), text_at(item, "output"), text_at(item, "stderr"),
-                           text_at(item, "failure")},
-                          text_at(item, "cmd")}));
+        result.evidence.push_back(std::make_shared<platform::Reply>(
+            platform::Reply{{item.at("rc").to_number<int>(), text_at(item, "output"), text_at(item, "stderr"),
+                             text_at(item, "failure")},
+                            text_at(item, "cmd")}));
     return result;
 }
 

@@ -1,7 +1,7 @@
 // The input is a device's replies, in order, with form feeds between them.
 #include "support/device.hpp"
 
-#include "netdryrun/driver/frr_snapshot.hpp"
+#include "netdryrun/platform/frr/tables.hpp"
 #include "support/files.hpp"
 
 namespace {
@@ -26,7 +26,7 @@ void attempt(std::string_view input, const std::function<void(const test::Device
     std::size_t next = 0;
     try {
         step([&](const std::string&) { return test::prints(std::string(replies[next++ % replies.size()])); });
-    } catch (const driver::Unready&) { // Any other exception, like any crash, is a finding.
+    } catch (const platform::Unready&) { // Any other exception, like any crash, is a finding.
     }
 }
 
@@ -41,9 +41,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     attempt({data, size}, [](const auto& device) {
         const Strings daemons{"bgpd", "ospfd", "ospf6d", "isisd"};
         test::converse<net::Snapshot>(
-            [&](auto& dialogue) { return driver::read_frr_snapshot(daemons, dialogue); }, device);
+            [&](auto& dialogue) { return platform::read_frr_snapshot(daemons, dialogue); }, device);
     });
-    for (const auto* driver : {&driver::frr, &driver::srlinux})
+    for (const auto* driver : {&platform::frr, &platform::srlinux})
         for (const net::Query& query :
              {net::Query(net::AllSessionsQuery{}), {net::InterfacesQuery{}}, {net::VersionQuery{}}})
             attempt({data, size}, [&](const auto& device) { test::read_state(*driver, query, device); });

@@ -1,4 +1,4 @@
-#include "netdryrun/topology/frr_files.hpp"
+#include "netdryrun/platform/frr/files.hpp"
 #include "support/files.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -12,7 +12,7 @@ namespace {
 
 report::Report huge_failure(int checks) {
     const std::string noise(3000, '`');
-    const auto reply = std::make_shared<driver::Reply>(driver::Reply{{.output = noise}, "show"});
+    const auto reply = std::make_shared<platform::Reply>(platform::Reply{{.output = noise}, "show"});
     report::Report report{.lab = "lab", .config = "netdryrun.yml"};
     for (int i = 0; i < checks; ++i) {
         const auto node = fmt::format("r{}", i % 150);

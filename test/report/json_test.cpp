@@ -12,7 +12,7 @@ BOOST_AUTO_TEST_CASE(any_device_output_gives_valid_json) {
     report.checks.push_back(
         {.detail = "a\xff",
          .duration = Seconds(0.5),
-         .evidence = {std::make_shared<driver::Reply>(driver::Reply{{.output = "\x1b[0m\xc3"}})}});
+         .evidence = {std::make_shared<platform::Reply>(platform::Reply{{.output = "\x1b[0m\xc3"}})}});
     const auto text = report::json_text(report::to_json(report));
     EXPECT_CONTAINS(text, "\"duration_s\": 0.500");
     BOOST_TEST(boost::json::parse(text).at_pointer("/checks/0/evidence/0/output").as_string() == "\x1b[0m");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/engine/run.hpp"
+#include "netdryrun/workflow/run/run.hpp"
 #include "support/device.hpp"
 #include "support/files.hpp"
 
@@ -71,7 +71,7 @@ struct Network {
             r2_is_shut_down && node == "r2", advertisement_interval * 1000, end_of_rib(time), accepted(time));
     }
 
-    driver::Reply answer(const std::string& node, const std::string& command, double time) const {
+    platform::Reply answer(const std::string& node, const std::string& command, double time) const {
         constexpr auto stat_fields = "S 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 77";
         if (contains(command, "/stat"))
             return prints(fmt::format("2 (zebra) {0}\n3 (staticd) {0}\n{1} (bgpd) {0}\nend\n", stat_fields,
@@ -98,7 +98,7 @@ struct Network {
 };
 
 /// Runs a check file against a `Network` on a fake clock, and records what was asked.
-class Simulation : public lab::LabSource {
+class Simulation : public runtime::LabSource {
 public:
     struct Call {
         std::string node;
@@ -108,10 +108,10 @@ public:
 
     Network network;
     engine::Options options;
-    lab::Boot boot;
+    runtime::Boot boot;
     std::function<double(const std::string& node, double time)> latency;
     /// May change any reply. Its first argument counts commands.
-    std::function<void(std::size_t, driver::Reply&)> tamper;
+    std::function<void(std::size_t, platform::Reply&)> tamper;
     std::optional<double> interrupt_at;
     LabFolder folder{R"(name: fake
 topology:
@@ -131,25 +131,26 @@ topology:
         return report;
     }
 
-    std::unique_ptr<lab::Lab> make_lab(const check::CheckFile& /*file*/) override {
+    std::unique_ptr<runtime::Lab> make_lab(const check::CheckFile& /*file*/) override {
         return std::make_unique<FakeLab>(*this);
     }
-    Task<std::unique_ptr<lab::Lab>> find_lab(const check::CheckFile& /*file*/, Stop /*stop*/) override {
+    Task<std::unique_ptr<runtime::Lab>> find_lab(const check::CheckFile& /*file*/, Stop /*stop*/) override {
         co_return nullptr;
     }
     process::Limit& room() override { return room_; }
 
 private:
-    class FakeLab final : public lab::Lab {
+    class FakeLab final : public runtime::Lab {
     public:
         explicit FakeLab(Simulation& owner) : owner_(owner) {}
 
         std::string runtime() const override { return "fake"; }
-        Task<lab::Boot> deploy(Stop /*stop*/) override { co_return owner_.boot; }
+        Task<runtime::Boot> deploy(Stop /*stop*/) override { co_return owner_.boot; }
         Task<bool> attach(Stop /*stop*/) override { co_return false; }
         Task<> keep() override { return set(owner_.kept); }
         Task<> destroy() override { return set(owner_.destroyed); }
-        Task<lab::Replies> run(const std::string& node, const lab::Commands& commands, Stop stop) override {
+        Task<runtime::Replies> run(const std::string& node, const runtime::Commands& commands,
+                                   Stop stop) override {
             return owner_.answer(node, commands, stop);
         }
         Task<std::map<std::string, std::string>> incarnations(Stop /*stop*/) override { co_return nodes_; }
@@ -180,12 +181,12 @@ private:
         stop_.request_stop();
     }
 
-    Task<lab::Replies> answer(const std::string& node, const lab::Commands& commands, Stop stop) {
+    Task<runtime::Replies> answer(const std::string& node, const runtime::Commands& commands, Stop stop) {
         Call call{node, clock_.now().count(), {}};
         if (const double delay = latency && commands.front().is_vtysh ? latency(node, call.time) : 0;
             delay > 0)
             co_await clock_.sleep_until(clock_.now() + Seconds(delay), stop);
-        lab::Replies replies;
+        runtime::Replies replies;
         for (const auto& command : commands) {
             auto reply = network.answer(node, command.str(), clock_.now().count());
             reply.command = command.str();
@@ -194,7 +195,7 @@ private:
                 tamper(commands_run, reply);
             ++commands_run;
             call.commands.push_back(reply.command);
-            replies.push_back(std::make_shared<driver::Reply>(std::move(reply)));
+            replies.push_back(std::make_shared<platform::Reply>(std::move(reply)));
         }
         calls.push_back(std::move(call));
         co_return replies;

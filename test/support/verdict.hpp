@@ -13,7 +13,7 @@ inline std::string sample(const std::string& check_text, const Device& device) {
         const auto judgement =
             check.expects.judge(read_state(*file.driver_of(check.node), check.expects.query, device));
         return (judgement.passed ? "pass: " : "fail: ") + judgement.detail;
-    } catch (const driver::Unready& unready) {
+    } catch (const platform::Unready& unready) {
         return std::string("unready: ") + unready.what();
     }
 }

@@ -1,5 +1,5 @@
+#include "netdryrun/platform/frr/files.hpp"
 #include "netdryrun/topology/expand.hpp"
-#include "netdryrun/topology/frr_files.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "netdryrun/check/scenario.hpp"
-#include "netdryrun/driver/driver.hpp"
+#include "netdryrun/platform/platform.hpp"
 #include "netdryrun/topology/topology.hpp"
 
 namespace netdryrun::check {
@@ -14,12 +14,12 @@ struct CheckFile {
     fs::path path;      ///< As the user gave it.
     std::string sha256; ///< Of the bytes that were parsed.
     topology::Topology topology;
-    std::map<std::string, const driver::Driver*> drivers; ///< By node. A node without one is left out.
+    std::map<std::string, const platform::Driver*> drivers; ///< By node. A node without one is left out.
     Seconds timeout = default_timeout;
     std::vector<Check> checks;
     std::vector<Scenario> scenarios;
 
-    const driver::Driver* driver_of(const std::string& node) const;
+    const platform::Driver* driver_of(const std::string& node) const;
 };
 
 /// The check file that PATH means on the command line: the file itself, or the one in that folder.

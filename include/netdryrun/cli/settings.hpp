@@ -1,9 +1,9 @@
 #pragma once
 
-#include "netdryrun/engine/snapshot.hpp"
-#include "netdryrun/lab/containerlab.hpp"
-#include "netdryrun/lab/machine.hpp"
 #include "netdryrun/report/batch.hpp"
+#include "netdryrun/runtime/containerlab/containerlab.hpp"
+#include "netdryrun/runtime/machine.hpp"
+#include "netdryrun/workflow/capture.hpp"
 
 namespace netdryrun::cli {
 
@@ -16,7 +16,7 @@ struct ReportPaths {
 /// The command line, parsed.
 struct Settings {
     Strings paths;
-    lab::Runtime runtime = lab::Runtime::automatic;
+    runtime::Runtime runtime = runtime::Runtime::automatic;
     engine::Options options;
     ReportPaths reports;
     std::size_t parallel = 1;
@@ -44,7 +44,7 @@ public:
 
 private:
     engine::SteadyClock clock_;
-    lab::Machine machine_;
+    runtime::Machine machine_;
 };
 
 inline constexpr int exit_error = 2;
@@ -55,7 +55,7 @@ inline int exit_status(report::Status status, int signal) {
 }
 
 inline topology::LoadOptions load_options() {
-    return {.render = lab::render_template};
+    return {.render = runtime::render_template};
 }
 
 // The commands. Each gives the exit status, or throws Error.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/lab/lab.hpp"
+#include "netdryrun/runtime/lab.hpp"
 
 namespace netdryrun::engine {
 
@@ -9,14 +9,14 @@ template <class Answer>
 struct Reading {
     std::optional<Answer> answer;
     std::string unready; ///< Why there is no answer.
-    lab::Replies evidence;
+    runtime::Replies evidence;
 };
 
 /// Reads state from a lab's nodes. Commands that are asked for together on a node run in one child process,
 /// identical ones once. Nobody gets the output of a command that started before they asked.
 class Sampler {
 public:
-    Sampler(const check::CheckFile& file, lab::Lab& lab, Stop stop)
+    Sampler(const check::CheckFile& file, runtime::Lab& lab, Stop stop)
         : file_(file), lab_(lab), stop_(std::move(stop)) {}
 
     /// Asks the node's driver.
@@ -37,13 +37,13 @@ public:
     /// Runs what `step` asks for, and calls it again, until it has its answer.
     template <class Answer>
     Task<Reading<Answer>> converse(std::string node,
-                                   std::function<driver::Pending<Answer>(driver::Dialogue&)> step) {
+                                   std::function<platform::Pending<Answer>(platform::Dialogue&)> step) {
         Reading<Answer> reading;
-        driver::Dialogue dialogue;
+        platform::Dialogue dialogue;
         try {
             while (!(reading.answer = step(dialogue)))
                 co_await run_wanted(node, dialogue);
-        } catch (const driver::Unready& unready) {
+        } catch (const platform::Unready& unready) {
             reading.unready = unready.what();
         }
         reading.evidence = dialogue.evidence(!reading.answer);
@@ -52,9 +52,9 @@ public:
 
 private:
     struct Batch {
-        lab::Commands commands;
+        runtime::Commands commands;
         std::map<Strings, std::size_t> index_of;
-        lab::Replies replies;
+        runtime::Replies replies;
         process::Signal answered;
     };
 
@@ -65,11 +65,11 @@ private:
     };
     using LaneKey = std::tuple<std::string, bool, int>;
 
-    Task<> run_wanted(const std::string& node, driver::Dialogue& dialogue);
+    Task<> run_wanted(const std::string& node, platform::Dialogue& dialogue);
     Task<> send(const std::string& node, Lane& lane);
 
     const check::CheckFile& file_;
-    lab::Lab& lab_;
+    runtime::Lab& lab_;
     Stop stop_;
     std::map<LaneKey, Lane> lanes_;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "netdryrun/engine/clock.hpp"
+#include "netdryrun/engine/census.hpp"
 #include "netdryrun/engine/convergence.hpp"
 #include "netdryrun/engine/sampler.hpp"
-#include "netdryrun/lab/census.hpp"
+#include "netdryrun/process/clock.hpp"
 
 namespace netdryrun::engine {
 
@@ -24,7 +24,7 @@ struct Options {
 /// What every run of this process works with.
 struct Context {
     Clock& clock;
-    lab::LabSource& labs;
+    runtime::LabSource& labs;
 };
 
 /// How far a run has come, for whoever shows it.
@@ -50,10 +50,10 @@ struct Site {
     const check::CheckFile& file;
     const Options& options;
     Clock& clock;
-    lab::Lab& lab;
+    runtime::Lab& lab;
     Sampler& sampler;
-    const lab::Boot& boot;
-    const lab::Census& census; ///< From the start.
+    const runtime::Boot& boot;
+    const runtime::Census& census; ///< From the start.
     Progress& progress;
     Seconds began;
 
@@ -61,7 +61,7 @@ struct Site {
     Strings bgp_speakers() const;
 
     /// Runs a command by itself, and gives its output. Throws Error if it fails.
-    Task<std::string> command(std::string node, driver::Command command, Stop stop);
+    Task<std::string> command(std::string node, platform::Command command, Stop stop);
 
     Site with(Sampler& other) const {
         return {file, options, clock, lab, other, boot, census, progress, began};

@@ -23,7 +23,7 @@ boost::json::array to_json(const Strings& texts);
 boost::json::object to_json(const Tested& tested);
 boost::json::object to_json(const Environment& environment);
 boost::json::object warnings_json(const std::vector<Warning>& warnings);
-boost::json::object evidence_json(const std::string& node, const driver::Reply& reply);
+boost::json::object evidence_json(const std::string& node, const platform::Reply& reply);
 double rounded(Seconds time);
 
 } // namespace netdryrun::report

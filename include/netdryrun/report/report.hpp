@@ -1,7 +1,7 @@
 #pragma once
 
-#include "netdryrun/driver/command.hpp"
 #include "netdryrun/input/fields.hpp"
+#include "netdryrun/platform/command.hpp"
 
 #include <map>
 
@@ -38,7 +38,7 @@ struct CheckResult {
     std::string started;
     Seconds offset{0}; ///< Of its start, from the run's.
     std::vector<Sample> history;
-    std::vector<driver::ReplyPtr> evidence;
+    std::vector<platform::ReplyPtr> evidence;
     std::vector<Warning> warnings;
     std::string scenario;
     std::optional<Seconds> recovery; ///< From a scenario's fault to the first sample of the passing streak.

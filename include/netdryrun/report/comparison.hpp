@@ -1,0 +1,39 @@
+#pragma once
+
+#include "netdryrun/diff/intent.hpp"
+#include "netdryrun/report/report.hpp"
+
+namespace netdryrun::compare {
+
+struct Side {
+    report::Report report; ///< Its checks are empty, unless this is AFTER and it has some.
+    LabSnapshot snapshot;
+};
+
+/// The before/after verdict.
+struct Comparison {
+    report::Status status = report::Status::error;
+    std::string error, inconclusive_reason;
+    std::string started, finished;
+    Seconds duration{0};
+    Side before, after;
+    Strings excluded;
+    std::string intent_file, intent_sha256;
+    std::vector<Group> differences;
+    Strings unmet_intent;
+    std::vector<Warning> warnings;
+
+    /// Fills in the differences and the status from the two sides, unless there is an error already.
+    void conclude(const Intent& intent);
+
+    /// What could not be snapshotted, and was not excluded.
+    Strings gaps() const;
+    bool has_identical_files() const;
+    std::size_t undeclared() const;
+    std::string outcome() const;
+};
+
+/// What stands in a report's place while the comparison runs.
+Comparison unfinished_comparison();
+
+} // namespace netdryrun::compare

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "netdryrun/runtime/machine.hpp"
+
+namespace netdryrun::runtime {
+
+/// The runtime that deploys with containerlab, and runs commands with `docker exec`.
+std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine);
+
+/// Expands a templated topology with containerlab. Throws Error.
+std::string render_template(const fs::path& topology);
+
+} // namespace netdryrun::runtime

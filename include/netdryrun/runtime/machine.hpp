@@ -1,0 +1,35 @@
+#pragma once
+
+#include "netdryrun/runtime/lab.hpp"
+
+namespace netdryrun::runtime {
+
+enum class Runtime { automatic, netns, containerlab };
+
+/// What all labs of this process share. Its limits follow the cores and the limit on open files, so that a
+/// small machine makes a run slower and never wrong.
+class Machine final : public LabSource {
+public:
+    explicit Machine(Runtime runtime);
+
+    std::unique_ptr<Lab> make_lab(const check::CheckFile& file) override;
+    /// With no runtime chosen, it looks in both.
+    Task<std::unique_ptr<Lab>> find_lab(const check::CheckFile& file, Stop stop) override;
+    process::Limit& room() override { return labs_; }
+
+    /// `process::run`, once there is room for another child.
+    Task<Outcome> run(process::Program program, Seconds limit, Stop stop);
+
+    SessionPool& sessions() { return sessions_; }
+    process::Limit& booting_nodes() { return booting_nodes_; }
+
+private:
+    Machine(Runtime runtime, std::size_t descriptors);
+    bool deploys_with_containerlab() const;
+
+    Runtime runtime_;
+    SessionPool sessions_;
+    process::Limit labs_, children_, booting_nodes_;
+};
+
+} // namespace netdryrun::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "netdryrun/workflow/capture.hpp"
+
+namespace netdryrun::engine {
+
+struct RecordRequest {
+    fs::path path; ///< A topology, or its folder.
+    bool force = false;
+    Seconds timeout = default_quiet_timeout;
+    Options options;
+    topology::LoadOptions load_options;
+};
+
+struct Recording {
+    report::Report report; ///< Passed if all was recorded, failed if something was left out.
+    fs::path file;
+    std::size_t checks = 0; ///< 0 if no file was written.
+    Strings left_out;
+
+    std::string outcome() const;
+};
+
+/// Writes a check file beside the topology. Throws Error if it cannot begin.
+Task<Recording> record(const RecordRequest& request, Context context, Progress& progress, Stop stop);
+
+} // namespace netdryrun::engine

@@ -1,0 +1,104 @@
+// `compare` and `record`.
+#include "netdryrun/cli/report_files.hpp"
+#include "netdryrun/process/loop.hpp"
+#include "netdryrun/report/comparison_forms.hpp"
+#include "netdryrun/workflow/compare/compare.hpp"
+#include "netdryrun/workflow/record/record.hpp"
+
+namespace netdryrun::cli {
+namespace {
+
+// Runs `perform(request, ...)` to its end, showing its progress. Gives the interrupting signal, or 0.
+template <class Request, class Result>
+int run_shown(Task<Result> (*perform)(const Request&, engine::Context, engine::Progress&, Stop),
+              const Request& request, const Settings& settings, const std::string& label, Console& console,
+              Result& result) {
+    Rig rig(settings);
+    engine::Progress progress;
+    console.follow(progress, label);
+    return process::run_main([&](Stop stop) {
+        return console.while_showing(
+            [&] { return progress.str(); },
+            process::into(result, perform(request, rig.context(), progress, std::move(stop))));
+    });
+}
+
+void print_group(Console& console, const compare::Group& group) {
+    constexpr std::size_t most_nodes = 3, longest_state = 300;
+    console.say(group.declared ? Tone::good : Tone::bad, group.declared ? "  [DECLARED]" : "  [UNDECLARED]",
+                " " + one_line(group.summary()));
+    for (std::size_t i = 0; i < std::min(group.members.size(), most_nodes) && !group.declared; ++i) {
+        const auto& member = group.members[i];
+        console.say(Tone::faint, fmt::format("      {} before: ", member.node),
+                    one_line(member.before, longest_state));
+        console.say(Tone::faint, fmt::format("      {} after:  ", member.node),
+                    one_line(member.after, longest_state));
+    }
+}
+
+void print_comparison(Console& console, const compare::Comparison& comparison) {
+    for (const auto& group : comparison.differences)
+        print_group(console, group);
+    for (const auto& text : comparison.unmet_intent)
+        console.say(Tone::bad, "  [MISSING]", " " + one_line(text, 500));
+    for (const auto& gap : comparison.gaps())
+        console.say(Tone::doubtful, "  [NOT COMPARED]", " " + one_line(gap, 500));
+    for (const auto* check : comparison.after.report.failures())
+        if (check->finished)
+            print_check(console, *check, comparison.after.report.config);
+    for (const auto& warning : comparison.warnings)
+        console.warn(warning);
+    print_closing(console, comparison.status, comparison.outcome(),
+                  comparison.error.empty() ? fmt::format("{:.1f}s, {} runtime", comparison.duration.count(),
+                                                         comparison.after.report.environment.runtime)
+                                           : "");
+}
+
+Documents documents_of(const ReportPaths& paths, const compare::Comparison& comparison) {
+    return {{paths.json, [&] { return compare::json_document(comparison); }},
+            {paths.markdown, [&] { return compare::markdown_document(comparison); }}};
+}
+
+} // namespace
+
+int compare(const Settings& settings) {
+    process::defer_interrupts();
+    auto comparison = compare::unfinished_comparison();
+    claim_documents(documents_of(settings.reports, comparison));
+    if (settings.paths.size() != (settings.base.empty() ? 2U : 1U))
+        throw Error("compare takes BEFORE and AFTER, or --base and at most one PATH");
+    if (!settings.draft.empty() && !settings.force && fs::exists(settings.draft))
+        throw Error("{} exists; --force replaces it", settings.draft);
+
+    const engine::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
+                                            settings.intent,        settings.exclude,      settings.timeout,
+                                            settings.options,       load_options()};
+    Console console;
+    const int signal = run_shown(engine::compare_labs, request, settings, "compare", console, comparison);
+    write_documents(documents_of(settings.reports, comparison));
+    add_to_job_summary([&] { return compare::markdown_document(comparison); });
+    annotate(report::Batch::of(comparison.after.report));
+    if (!settings.draft.empty() && comparison.error.empty())
+        write_file(settings.draft, compare::draft_intent(comparison.differences));
+    print_comparison(console, comparison);
+    return exit_status(comparison.status, signal);
+}
+
+int record(const Settings& settings) {
+    const engine::RecordRequest request{settings.paths.front(), settings.force, settings.timeout,
+                                        settings.options, load_options()};
+    Console console;
+    engine::Recording recording;
+    const int signal = run_shown(engine::record, request, settings, "record", console, recording);
+    for (const auto& warning : recording.report.warnings)
+        console.warn(warning);
+    for (const auto& item : recording.left_out)
+        console.say(Tone::doubtful, "not recorded: ", one_line(item, 500));
+    if (recording.checks > 0)
+        console.say(recording.outcome());
+    else if (!recording.report.error.empty())
+        print_closing(console, recording.report.status, recording.outcome(), "");
+    return exit_status(recording.report.status, signal);
+}
+
+} // namespace netdryrun::cli

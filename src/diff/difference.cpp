@@ -1,0 +1,228 @@
+#include "netdryrun/diff/difference.hpp"
+
+#include <fmt/format.h>
+
+namespace netdryrun::compare {
+namespace {
+
+template <class Map>
+std::set<typename Map::key_type> keys_of_both(const Map& a, const Map& b) {
+    std::set<typename Map::key_type> keys;
+    for (const auto* map : {&a, &b})
+        for (const auto& [key, value] : *map)
+            keys.insert(key);
+    return keys;
+}
+
+template <class Map>
+const typename Map::mapped_type& or_empty(const Map& map, const typename Map::key_type& key) {
+    static const typename Map::mapped_type empty{};
+    const auto found = map.find(key);
+    return found == map.end() ? empty : found->second;
+}
+
+std::string or_none(const std::string& text) {
+    return text.empty() ? std::string(no_value) : text;
+}
+
+const net::Path* best_of(const net::Paths& paths) {
+    const auto best = std::ranges::find_if(paths, &net::Path::best);
+    return best == paths.end() ? nullptr : &*best;
+}
+
+std::string describe(const net::Path& path) {
+    auto attributes = attributes_of(path);
+    Strings parts;
+    for (const auto& name : attribute_names())
+        if (name != "neighbor" && !is_one_of(attributes[name], {no_value, ""}) && attributes[name] != "igp")
+            parts.push_back(name + " " + attributes[name]);
+    if (!path.usable || path.stale)
+        parts.emplace_back(path.stale ? "stale" : "unusable");
+    return fmt::format("from {} ({})", attributes["neighbor"], join(parts));
+}
+
+std::string describe(const net::Paths& paths) {
+    Strings parts;
+    for (const auto& path : paths)
+        parts.push_back(describe(path));
+    return or_none(join(parts, "; "));
+}
+
+std::string describe(const net::Routes& routes) {
+    Strings parts;
+    for (const auto& route : routes)
+        parts.push_back(fmt::format("{} via {}{}", route.protocol, or_none(join(route.next_hops, " and ")),
+                                    route.active() ? "" : " (" + route.inactive_because + ")"));
+    return or_none(join(parts, "; "));
+}
+
+std::string describe(const net::PrefixState& state) {
+    Strings parts;
+    if (!state.routes.empty())
+        parts.push_back("route " + describe(state.routes));
+    if (!state.paths.empty())
+        parts.push_back("BGP " + describe(state.paths));
+    return parts.empty() ? "absent" : join(parts, "; ");
+}
+
+class PrefixComparer {
+public:
+    PrefixComparer(Difference place, const net::PrefixState& before, const net::PrefixState& after,
+                   std::vector<Difference>& found)
+        : place_(std::move(place)), before_(before), after_(after), found_(found) {}
+
+    void compare() {
+        const auto gained = [](const auto& from, const auto& to) { return from.empty() && !to.empty(); };
+        if (gained(before_.routes, after_.routes) || gained(before_.paths, after_.paths))
+            add(Aspect::appears, "", describe(before_), describe(after_));
+        if (gained(after_.routes, before_.routes) || gained(after_.paths, before_.paths))
+            add(Aspect::disappears, "", describe(before_), describe(after_));
+        if (!before_.paths.empty() && !after_.paths.empty()) {
+            compare_best_paths();
+            compare_other_paths();
+        }
+        if (!before_.routes.empty() && !after_.routes.empty() &&
+            unexplained(before_.routes) != unexplained(after_.routes))
+            add(Aspect::route, "", describe(before_.routes), describe(after_.routes));
+    }
+
+private:
+    void add(Aspect aspect, std::string attribute, std::string before, std::string after) {
+        found_.push_back({aspect, place_.vrf, place_.subject, std::move(attribute), place_.node,
+                          std::move(before), std::move(after)});
+    }
+
+    void compare_best_paths() {
+        const auto *was = best_of(before_.paths), *is = best_of(after_.paths);
+        if (!was || !is)
+            return; // With no best path on one side, all its paths are among the others.
+        auto old_values = attributes_of(*was), new_values = attributes_of(*is);
+        next_hop_changed_ = old_values["next_hop"] != new_values["next_hop"];
+        for (const auto& name : attribute_names()) {
+            if (old_values[name] == new_values[name] || (name == "neighbor" && next_hop_changed_))
+                continue;
+            next_hop_changed_ |= name == "neighbor";
+            add(Aspect::best_path, name, old_values[name], new_values[name]);
+        }
+    }
+
+    // The new best path has been accounted for, and so has the fact that the old one lost to it.
+    void compare_other_paths() {
+        auto was = before_.paths, is = after_.paths;
+        if (const auto* best = best_of(after_.paths); best && best_of(before_.paths)) {
+            auto predecessor = std::ranges::find_if(
+                was, [&](const net::Path& path) { return path.from == best->from && path.best; });
+            predecessor =
+                predecessor == was.end() ? std::ranges::find(was, best->from, &net::Path::from) : predecessor;
+            if (predecessor != was.end())
+                was.erase(predecessor);
+            std::erase_if(is, [](const net::Path& path) { return path.best; });
+        }
+        if (describe(was) != describe(is))
+            add(Aspect::other_paths, "", describe(was), describe(is));
+    }
+
+    // The routes, less what follows from a change in the BGP table that has been reported.
+    net::Routes unexplained(net::Routes routes) const {
+        const bool bgp_came_or_went = before_.paths.empty() != after_.paths.empty();
+        std::erase_if(routes, [&](const net::Route& route) {
+            return route.protocol == "bgp" && !route.active() && bgp_came_or_went;
+        });
+        for (auto& route : routes)
+            if (route.protocol == "bgp" && next_hop_changed_)
+                std::ranges::fill(route.next_hops, "");
+        return routes;
+    }
+
+    Difference place_;
+    const net::PrefixState &before_, &after_;
+    std::vector<Difference>& found_;
+    bool next_hop_changed_ = false;
+};
+
+using SessionStates = std::map<std::pair<std::string, std::string>, std::string>;
+
+SessionStates states_of(const net::Sessions& sessions) {
+    SessionStates states;
+    for (const auto& session : sessions) {
+        Strings families;
+        for (const auto& [name, family] : session.families)
+            if (family.negotiated)
+                families.push_back(name);
+        // A session that is down cycles through several states.
+        states[{session.vrf, session.neighbor}] =
+            session.established()
+                ? fmt::format("established with AS {} for {}", session.remote_as, or_none(join(families)))
+                : "down";
+    }
+    return states;
+}
+
+void compare_sessions(const std::string& node, const net::Sessions& before, const net::Sessions& after,
+                      std::vector<Difference>& found) {
+    const auto old_states = states_of(before), new_states = states_of(after);
+    for (const auto& key : keys_of_both(old_states, new_states)) {
+        const auto &was = or_empty(old_states, key), &is = or_empty(new_states, key);
+        if (was == is)
+            continue;
+        const bool was_up = was.starts_with("established"), is_up = is.starts_with("established");
+        const auto* way = was_up        ? (is_up ? "changed" : "down")
+                          : is_up       ? "up"
+                          : was.empty() ? "added"
+                                        : "removed";
+        found.push_back({Aspect::session, key.first, key.second, way, node,
+                         was.empty() ? "not configured" : was, is.empty() ? "not configured" : is});
+    }
+}
+
+} // namespace
+
+const Strings& attribute_names() {
+    static const Strings names{
+        "neighbor", "next_hop", "as_path",      "local_pref", "med", "communities", "extended_communities",
+        "origin",   "weight",   "aggregator_as"};
+    return names;
+}
+
+Attributes attributes_of(const net::Path& path) {
+    const auto number = [](std::optional<std::uint64_t> value) {
+        return value ? std::to_string(*value) : "";
+    };
+    auto attributes = path.other_attributes;
+    attributes["neighbor"] = path.from.empty() ? "self" : path.from;
+    attributes["next_hop"] = path.next_hops.empty() ? "" : path.next_hops.front().str();
+    attributes["local_pref"] = number(path.local_pref);
+    attributes["med"] = number(path.med);
+    attributes["communities"] = fmt::format("{}", fmt::join(path.communities, " "));
+    attributes["origin"] = lower(attributes["origin"]);
+    for (const auto& name : attribute_names())
+        attributes[name] = or_none(attributes[name]);
+    attributes["as_path"] = path.as_path;
+    return attributes;
+}
+
+const net::Path* best_path(const Routers& routers, const std::string& node, const std::string& vrf,
+                           const net::Prefix& prefix) {
+    return best_of(or_empty(or_empty(or_empty(routers, node).vrfs, vrf), prefix).paths);
+}
+
+std::vector<Difference> differences(const Routers& before, const Routers& after) {
+    std::vector<Difference> found;
+    for (const auto& node : keys_of_both(before, after)) {
+        const auto &was = or_empty(before, node), &is = or_empty(after, node);
+        compare_sessions(node, was.sessions, is.sessions, found);
+        for (const auto& vrf : keys_of_both(was.vrfs, is.vrfs)) {
+            const auto &old_table = or_empty(was.vrfs, vrf), &new_table = or_empty(is.vrfs, vrf);
+            for (const auto& prefix : keys_of_both(old_table, new_table)) {
+                const auto &old_state = or_empty(old_table, prefix), &new_state = or_empty(new_table, prefix);
+                if (old_state != new_state)
+                    PrefixComparer({.vrf = vrf, .subject = prefix.str(), .node = node}, old_state, new_state,
+                                   found)
+                        .compare();
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace netdryrun::compare

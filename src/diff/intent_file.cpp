@@ -1,0 +1,188 @@
+#include "netdryrun/diff/intent.hpp"
+#include "netdryrun/input/fields.hpp"
+
+namespace netdryrun::compare {
+namespace {
+
+using input::Fields;
+using input::yaml_word;
+
+// The key that names a line's nodes says what it declares.
+constexpr std::array<std::pair<std::string_view, Aspect>, 5> prefix_keys{
+    {{"appears_on", Aspect::appears},
+     {"disappears_from", Aspect::disappears},
+     {"best_path_on", Aspect::best_path},
+     {"other_paths_on", Aspect::other_paths},
+     {"route_on", Aspect::route}}};
+
+Fields::Normalizer or_no_value(const Fields::Normalizer& normalize) {
+    return [=](const std::string& text) {
+        return lower(text) == no_value ? std::string(no_value) : normalize(text);
+    };
+}
+
+std::string as_number(const std::string& text) {
+    if (const auto number = to_number<std::uint32_t>(text))
+        return std::to_string(*number);
+    throw Error("'{}' is neither a whole number nor '{}'", text, no_value);
+}
+
+Attributes read_attributes(const input::Yaml& map, input::Problems& problems) {
+    Fields fields(map, "'to'", problems);
+    Attributes values;
+    const auto read = [&](const char* name, const Fields::Normalizer& normalize) {
+        if (auto value = fields.text(name, normalize))
+            values[name] = std::move(*value);
+    };
+    read("neighbor", input::as_neighbor);
+    read("next_hop", or_no_value(input::as_address));
+    read("as_path", input::as_as_path);
+    for (const auto* name : {"local_pref", "med", "weight", "aggregator_as"})
+        read(name, or_no_value(as_number));
+    read("extended_communities", {});
+    if (auto origin = fields.choice("origin", {"igp", "egp", "incomplete"}))
+        values["origin"] = std::move(*origin);
+    if (const auto* list = fields.raw("communities")) {
+        const bool is_empty = list->kind == input::Yaml::Kind::list && list->items.empty();
+        const auto given = is_empty ? Strings{std::string(no_value)}
+                                    : fields.texts("communities", or_no_value(input::as_community));
+        values["communities"] = fmt::format("{}", fmt::join(std::set(given.begin(), given.end()), " "));
+    }
+    fields.refuse_unknown_keys();
+    if (map.entries.empty())
+        problems.add(map.position, "'to' needs at least one attribute");
+    return values;
+}
+
+class IntentReader {
+public:
+    IntentReader(const Strings& nodes, input::Problems& problems) : nodes_(nodes), problems_(problems) {}
+
+    void read(const input::Yaml& line, Intent& intent) {
+        Fields fields(line, "a line of intent", problems_);
+        Declaration common{.vrf = fields.text("vrf", input::as_vrf).value_or(std::string(net::default_vrf)),
+                           .place = input::locate(problems_.file(), {line.position.line, 0})};
+        if (const auto* session = fields.raw("session"))
+            intent.push_back(read_session(*session, fields, common));
+        else
+            read_prefix(fields, common, intent);
+        fields.refuse_unknown_keys();
+    }
+
+private:
+    Fields::Normalizer as_node() const {
+        return [this](const std::string& name) {
+            if (!is_in(name, nodes_))
+                throw Error("neither lab has a node '{}'{}", name, did_you_mean(name, nodes_));
+            return name;
+        };
+    }
+
+    Declaration read_session(const input::Yaml& value, Fields& line, Declaration declaration) {
+        Fields session(value, "'session'", problems_);
+        session.require({"node", "neighbor"});
+        line.require({"goes"});
+        declaration.aspect = Aspect::session;
+        declaration.nodes = {session.text("node", as_node()).value_or("")};
+        declaration.subject = session.text("neighbor", input::as_neighbor).value_or("");
+        declaration.vrf = session.text("vrf", input::as_vrf).value_or(declaration.vrf);
+        declaration.goes = line.choice("goes", {"up", "down", "added", "removed", "changed"}).value_or("");
+        session.refuse_unknown_keys();
+        return declaration;
+    }
+
+    void read_prefix(Fields& line, Declaration declaration, Intent& intent) {
+        line.require({"prefix"});
+        declaration.subject = line.text("prefix", input::as_prefix).value_or("");
+        if (line.has("best_path_on"))
+            line.require({"to"});
+        if (const auto* to = line.raw("to"); to && !line.has("best_path_on"))
+            line.reject("to", "'to' goes with 'best_path_on'");
+        else if (to)
+            declaration.to = read_attributes(*to, problems_);
+        Strings keys;
+        const auto size_before = intent.size();
+        for (const auto& [key, aspect] : prefix_keys) {
+            keys.emplace_back(key);
+            declaration.aspect = aspect;
+            declaration.nodes = line.texts(key, as_node());
+            if (line.has(key))
+                intent.push_back(declaration);
+        }
+        if (intent.size() == size_before)
+            line.reject("prefix", "a prefix needs one of {}", join(keys));
+    }
+
+    const Strings& nodes_;
+    input::Problems& problems_;
+};
+
+std::string yaml_list(const Strings& items) {
+    Strings quoted;
+    std::ranges::transform(items, std::back_inserter(quoted), yaml_word);
+    return "[" + join(quoted) + "]";
+}
+
+std::string drafted_value(const Difference& change) {
+    if (change.attribute != "communities" || change.after == no_value)
+        return change.attribute == "as_path" ? input::yaml_quoted(change.after) : yaml_word(change.after);
+    const auto each = words(change.after);
+    return yaml_list({each.begin(), each.end()});
+}
+
+Strings drafted_lines(const Group& group) {
+    const auto& first = group.members.front();
+    const auto vrf = first.vrf == net::default_vrf ? "" : ", vrf: " + yaml_word(first.vrf);
+    Strings drafted;
+    std::map<std::string, Strings> nodes_by_ending;
+    for (const auto& change : group.members) {
+        if (change.aspect == Aspect::session)
+            drafted.push_back(fmt::format("session: {{node: {}, neighbor: {}{}}}, goes: {}",
+                                          yaml_word(change.node), yaml_word(change.subject), vrf,
+                                          change.attribute));
+        else
+            nodes_by_ending[change.aspect == Aspect::best_path
+                                ? fmt::format(", to: {{{}: {}}}", change.attribute, drafted_value(change))
+                                : ""]
+                .push_back(change.node);
+    }
+    for (const auto& [ending, nodes] : nodes_by_ending)
+        drafted.push_back(fmt::format(
+            "prefix: {}{}, {}: {}{}", yaml_word(first.subject), vrf,
+            std::ranges::find(prefix_keys, first.aspect, &decltype(prefix_keys)::value_type::second)->first,
+            yaml_list(nodes), ending));
+    return drafted;
+}
+
+} // namespace
+
+Intent parse_intent(std::string_view bytes, const std::string& file, const Strings& nodes) {
+    input::Problems problems(file);
+    const auto document = input::parse_yaml(input::decode(bytes), problems);
+    Fields top(*document, "an intent file", problems);
+    top.require({"intent"});
+    Intent intent;
+    IntentReader reader(nodes, problems);
+    for (const auto& line : top.list("intent"))
+        reader.read(*line, intent);
+    top.allow_extension_keys();
+    top.refuse_unknown_keys();
+    problems.throw_if_any();
+    return intent;
+}
+
+std::string draft_intent(const std::vector<Group>& groups) {
+    std::string text =
+        "# Drafted by `netdryrun compare` from what it saw. Keep only the lines that you meant.\n";
+    text += groups.empty() ? "intent: []\n" : "intent:\n";
+    for (const auto& group : groups) {
+        const auto& first = group.members.front();
+        text += fmt::format("  # {}: was {}\n  # {}: now {}\n", first.node, one_line(first.before),
+                            first.node, one_line(first.after));
+        for (const auto& line : drafted_lines(group))
+            text += "  - {" + line + "}\n";
+    }
+    return text;
+}
+
+} // namespace netdryrun::compare

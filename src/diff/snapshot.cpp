@@ -1,0 +1,108 @@
+#include "netdryrun/diff/snapshot.hpp"
+
+namespace netdryrun::compare {
+namespace {
+
+class Normalizer {
+public:
+    Normalizer(const topology::Topology& topology, const topology::Node& node)
+        : topology_(topology), node_(node) {}
+
+    void normalize(net::Table& table) const {
+        for (auto& [prefix, state] : table) {
+            std::erase_if(state.routes,
+                          [this](const net::Route& route) { return is_management_route(route); });
+            for (auto& route : state.routes) {
+                std::ranges::transform(route.next_hops, route.next_hops.begin(),
+                                       [this](const auto& hop) { return steady_hop(hop); });
+                std::ranges::sort(route.next_hops);
+            }
+            if (prefix.length() == 0)
+                std::erase_if(state.routes, is_from_router_advertisement);
+            for (auto& path : state.paths)
+                steady_hops(path.next_hops);
+            std::ranges::sort(state.routes, {}, [](const net::Route& route) {
+                return std::tie(route.inactive_because, route.protocol, route.next_hops);
+            });
+            std::ranges::sort(state.paths, {}, [](const net::Path& path) {
+                return std::tie(path.from, path.as_path, path.next_hops, path.med, path.communities);
+            });
+        }
+        std::erase_if(table, [](const auto& entry) {
+            return entry.first.address().is_link_local() || entry.second == net::PrefixState();
+        });
+    }
+
+private:
+    // Unnumbered BGP sends router advertisements, and the kernel makes a default route of the latest.
+    static bool is_from_router_advertisement(const net::Route& route) {
+        return route.protocol == "kernel" && !route.next_hops.empty() &&
+               std::ranges::all_of(route.next_hops,
+                                   [](const std::string& hop) { return hop.starts_with("fe80::%"); });
+    }
+
+    // What the runtime put there. A routing protocol's route to the management subnet is a real leak.
+    bool is_management_route(const net::Route& route) const {
+        const auto by_management = [](const std::string& hop) {
+            return split(hop, '%').back() == topology::management_interface;
+        };
+        return node_.has_management_interface() &&
+               is_one_of(route.protocol, {"connected", "local", "kernel"}) && !route.next_hops.empty() &&
+               std::ranges::all_of(route.next_hops, by_management);
+    }
+
+    // One address stands for all that are handed out afresh at each boot.
+    net::Address steady(const net::Address& address) const {
+        const bool is_made_from_a_mac = address.bytes[11] == 0xff && address.bytes[12] == 0xfe;
+        if (address.is_link_local() && is_made_from_a_mac)
+            return net::Prefix(address, 64).address();
+        for (const auto& subnet : {topology_.management_v4, topology_.management_v6})
+            if (subnet && subnet->contains(address) && node_.has_management_interface())
+                return subnet->address();
+        return address;
+    }
+
+    std::string steady_hop(const std::string& hop) const {
+        const auto percent = std::min(hop.find('%'), hop.size());
+        const auto address = net::Address::parse(hop.substr(0, percent));
+        return address ? steady(*address).str() + hop.substr(percent) : hop;
+    }
+
+    void steady_hops(std::vector<net::Address>& hops) const {
+        // An IPv6 path has a link-local next hop beside its global one.
+        if (hops.size() > 1)
+            hops.resize(1);
+        for (auto& hop : hops)
+            hop = steady(hop);
+    }
+
+    const topology::Topology& topology_;
+    const topology::Node& node_;
+};
+
+} // namespace
+
+bool LabSnapshot::shows_working_network() const {
+    bool has_static_route = false, has_session = false;
+    for (const auto& [node, router] : routers) {
+        if (!router.igp.adjacencies.empty() ||
+            std::ranges::any_of(router.sessions, &net::Session::established))
+            return true;
+        has_session |= !router.sessions.empty();
+        for (const auto& [vrf, table] : router.vrfs)
+            for (const auto& [prefix, state] : table)
+                for (const auto& route : state.routes) {
+                    if (route.active() && net::is_learned(route.protocol))
+                        return true;
+                    has_static_route |= route.active() && route.protocol == "static";
+                }
+    }
+    return has_static_route && !has_session;
+}
+
+void normalize(net::Snapshot& snapshot, const topology::Topology& topology, const topology::Node& node) {
+    for (auto& [vrf, table] : snapshot.vrfs)
+        Normalizer(topology, node).normalize(table);
+}
+
+} // namespace netdryrun::compare

@@ -1,0 +1,77 @@
+#include "netdryrun/mcp/result.hpp"
+#include "netdryrun/mcp/tools.hpp"
+#include "netdryrun/report/comparison_forms.hpp"
+#include "netdryrun/workflow/compare/compare.hpp"
+#include "netdryrun/workflow/record/record.hpp"
+
+namespace netdryrun::mcp {
+namespace {
+
+boost::json::object result_of(const compare::Comparison& comparison, const fs::path& evidence_file) {
+    auto report = comparison.after.report;
+    report.status = comparison.status;
+    report.error = comparison.error;
+    report.inconclusive_reason = comparison.inconclusive_reason;
+    report.warnings = comparison.warnings;
+    auto result = mcp::result_of(report, evidence_file);
+    Strings undeclared;
+    for (const auto& group : comparison.differences)
+        if (!group.declared)
+            undeclared.push_back(group.summary());
+    result["note"] = one_line(comparison.outcome(), 500);
+    result["undeclared"] = short_list(undeclared);
+    result["unmet_intent"] = short_list(comparison.unmet_intent);
+    result["not_compared"] = short_list(comparison.gaps());
+    result["tested_before"] = short_tested(comparison.before.report.tested);
+    return result;
+}
+
+} // namespace
+
+Task<boost::json::object> compare_labs(Call& call) {
+    if (call.arguments.contains("before") == call.arguments.contains("base"))
+        throw Error("compare needs either 'before' or 'base'");
+    const auto& workbench = call.workbench;
+    engine::ComparisonRequest request{.after = call.path("after"),
+                                      .base = call.text("base"),
+                                      .exclude = call.texts("exclude"),
+                                      .options = workbench.options,
+                                      .load_options = workbench.load_options};
+    request.options.allow_boot_errors = call.flag("allow_boot_errors");
+    if (call.arguments.contains("before"))
+        request.before = call.path("before");
+    if (call.arguments.contains("intent"))
+        request.intent = call.path("intent");
+    const auto evidence_file =
+        (fs::is_directory(request.after) ? request.after : request.after.parent_path()) /
+        "netdryrun-compare.json";
+    workbench.load_options.confine(evidence_file);
+    write_file(evidence_file, compare::json_document(compare::unfinished_comparison()));
+    const auto comparison =
+        co_await engine::compare_labs(request, workbench.context, call.progress, call.stop);
+    write_file(evidence_file, compare::json_document(comparison));
+    co_return result_of(comparison, evidence_file);
+}
+
+Task<boost::json::object> record_baseline(Call& call) {
+    const auto& workbench = call.workbench;
+    engine::RecordRequest request{.path = call.path("path"),
+                                  .force = call.flag("force"),
+                                  .options = workbench.options,
+                                  .load_options = workbench.load_options};
+    request.options.deploy = !call.flag("running");
+    request.options.allow_boot_errors = call.flag("allow_boot_errors");
+    const auto recording = co_await engine::record(request, workbench.context, call.progress, call.stop);
+    auto result = mcp::result_of(recording.report, {});
+    if (recording.checks > 0) {
+        // Not `passed`: what was written down has not been tested.
+        result["status"] = recording.left_out.empty() ? "recorded" : "incomplete";
+        result["verdict"] = report::verdict_of(report::Status::error);
+        result["note"] =
+            one_line(recording.outcome() + ". Review the file, then test changes with dry_run.", 1000);
+    }
+    result["not_recorded"] = short_list(recording.left_out);
+    co_return result;
+}
+
+} // namespace netdryrun::mcp

@@ -1,0 +1,170 @@
+#include "netdryrun/platform/srlinux/parse.hpp"
+
+#include "netdryrun/net/community.hpp"
+
+namespace netdryrun::platform::srlinux_json {
+namespace {
+
+std::string protocol_name(const std::string& route_type) {
+    static const std::map<std::string, std::string> names{
+        {"local", "connected"}, {"host", "local"}, {"ospfv2", "ospf"}, {"ospfv3", "ospf6"}};
+    const auto name = names.find(route_type);
+    return name == names.end() ? route_type : name->second;
+}
+
+net::Session session_of(Json entry, const std::string& instance) {
+    const auto peer = entry.at("peer-address").text();
+    const auto parts = split(peer, '%');
+    net::Session session{.vrf = instance, .neighbor = peer, .state = lower(entry.at("session-state").text())};
+    session.remote_address = net::Address::parse(parts.front());
+    if (!session.remote_address)
+        not_understood("a neighbor has no address");
+    if (parts.size() > 1)
+        session.interface = parts.back();
+    else
+        session.neighbor = session.remote_address->str();
+    session.local_address =
+        net::Address::parse(split(entry["transport"]["local-address"].text(), '%').front());
+    session.remote_as = entry["peer-as"].number().value_or(0);
+    session.updates_received = entry["received-messages"]["total-updates"].number().value_or(0);
+    session.shut_down = entry["admin-state"].text() == "disable";
+    session.advertisement_delay =
+        Seconds(entry["timers"]["minimum-advertisement-interval"].number().value_or(0));
+    if (!session.established())
+        session.last_error = entry["sent-messages"]["last-notification-error-subcode"].text();
+
+    const auto lists = [&](std::string_view key, const std::string& wanted) {
+        return std::ranges::any_of(entry[key].items(), [&](Json item) { return item.text() == wanted; });
+    };
+    // Releases up to 22.11 keep their counters elsewhere, and must not read as 0.
+    for (const auto info : (session.established() ? entry.at("afi-safi") : Json()).items()) {
+        const auto name = info.at("afi-safi-name").text();
+        if (info["oper-state"].text() != "up" && !info["received-routes"])
+            continue;
+        const auto received = *info.at("received-routes").number();
+        const auto rejected = *info.at("rejected-routes").number();
+        if (rejected > received)
+            not_understood("more routes are rejected than received");
+        auto& family = session.families[name];
+        family.negotiated = info["oper-state"].text() == "up";
+        family.awaits_end_of_rib = family.negotiated && lists("received-capabilities", "GRACEFUL_RESTART") &&
+                                   !lists("received-end-of-rib", name);
+        family.add_path = info["add-paths"]["receive"].is_true();
+        family.accepted = received - rejected;
+        family.sent = info["sent-routes"].number().value_or(0);
+    }
+    return session;
+}
+
+std::string as_path_of(Json set) {
+    Strings parts;
+    for (const auto segment : set["as-path"]["segment"].items()) {
+        Strings members;
+        for (const auto member : segment["member"].items())
+            members.push_back(member.text());
+        const auto type = segment.at("type").text();
+        if (type == "as-sequence")
+            parts.push_back(join(members, " "));
+        else if (type == "as-confed-sequence")
+            parts.push_back("(" + join(members, " ") + ")");
+        else
+            parts.push_back(type == "as-set" ? "{" + join(members, ",") + "}"
+                                             : "[" + join(members, ",") + "]");
+    }
+    return join(parts, " ");
+}
+
+} // namespace
+
+Json descend(Json answer, const Strings& path) {
+    if (answer.is_empty_object())
+        return {};
+    if (!answer["network-instance"])
+        return answer.at(path.back());
+    const auto only_entry = [](Json part) {
+        if (part.is_object())
+            return part;
+        const auto entries = part.items();
+        if (entries.size() != 1)
+            not_understood("one entry was expected");
+        return entries.front();
+    };
+    auto part = answer["network-instance"];
+    for (const auto& step : path)
+        part = only_entry(part).at(step);
+    return part;
+}
+
+net::Sessions sessions(Json neighbors, const std::string& instance) {
+    net::Sessions result;
+    for (const auto entry : neighbors.items())
+        result.push_back(session_of(entry, instance));
+    return result;
+}
+
+net::Routes routes(Json rows, const net::Prefix& prefix) {
+    net::Routes result;
+    for (const auto row : rows.items()) {
+        if (net::Prefix::parse(row.at(prefix.is_v6() ? "ipv6-prefix" : "ipv4-prefix").text()) != prefix)
+            continue;
+        net::Route route{.protocol = protocol_name(lower(row.at("route-type").text()))};
+        const auto fib = row["fib-programming"];
+        if (!row.at("active").is_true())
+            route.inactive_because = "not selected";
+        else if (fib["suppressed"].is_true() ||
+                 !is_one_of(fib["pending-operation-type"].text(), {"", "none"}) ||
+                 !is_one_of(fib["last-failed-operation-type"].text(), {"", "none"}))
+            route.inactive_because = "selected, not installed";
+        result.push_back(std::move(route));
+    }
+    return result;
+}
+
+bool is_accepted(Json row) {
+    const auto reason = row["invalid-reason"];
+    return !reason["rejected-route"].is_true() && !reason["as-loop"].is_true() &&
+           !reason["cluster-loop"].is_true() && !row["pending-delete"].is_true();
+}
+
+net::Path path(Json row) {
+    net::Path result{.from = row.at("neighbor").text(),
+                     .best = row.at("best-route").is_true(),
+                     .multipath = row["used-route"].is_true(),
+                     .usable = row.at("valid-route").is_true(),
+                     .stale = row["stale-route"].is_true()};
+    if (const auto address = net::Address::parse(result.from); address && address->is_unspecified())
+        result.from = row["origin-protocol"].text().starts_with("bgp-") ? row["origin-protocol"].text() : "";
+    return result;
+}
+
+void read_attributes(Json set, net::Path& path) {
+    path.as_path = as_path_of(set);
+    path.local_pref = set["local-pref"].number();
+    path.med = set["med"].number();
+    if (const auto next_hop = net::Address::parse(split(set.at("next-hop").text(), '%').front()))
+        path.next_hops.push_back(*next_hop);
+    for (const auto* key : {"community", "large-community"})
+        for (const auto item : set["communities"][key].items())
+            path.communities.insert(net::normalize_community(item.text()).value_or(item.text()));
+}
+
+std::uint64_t accepted_prefixes(const net::Session& session, const net::SessionFamily& family, Json rows) {
+    std::set<std::string> live;
+    std::uint64_t counted_in_error = 0;
+    for (const auto row : rows.items()) {
+        if (row.at("neighbor").text() != session.neighbor ||
+            row["invalid-reason"]["rejected-route"].is_true())
+            continue;
+        if (is_accepted(row) && !row["stale-route"].is_true())
+            live.insert(row.at("prefix").text());
+        else
+            ++counted_in_error;
+    }
+    if (live.empty() && counted_in_error == 0)
+        throw Unready("the RIB has no path from {}, although its counter has", session.neighbor);
+    if (family.add_path || counted_in_error > family.accepted)
+        return live.size();
+    return std::max<std::uint64_t>(live.size(), family.accepted - counted_in_error);
+}
+
+} // namespace netdryrun::platform::srlinux_json

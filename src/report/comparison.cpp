@@ -1,0 +1,112 @@
+#include "netdryrun/report/comparison.hpp"
+
+namespace netdryrun::compare {
+namespace {
+
+using report::Status;
+
+std::array<std::pair<const char*, const Side*>, 2> sides_of(const Comparison& comparison) {
+    return {{{"BEFORE", &comparison.before}, {"AFTER", &comparison.after}}};
+}
+
+// A router that one side could not read would look as if it had lost every route.
+Routers comparable(Routers routers, const Comparison& comparison) {
+    for (const auto& [name, side] : sides_of(comparison))
+        for (const auto& gap : side->snapshot.gaps)
+            if (gap.family.empty())
+                routers.erase(gap.node);
+    return routers;
+}
+
+Strings doubts(const Comparison& comparison) {
+    Strings found;
+    for (const auto& [name, side] : sides_of(comparison)) {
+        if (!side->snapshot.restless.empty())
+            found.push_back(
+                fmt::format("{} never became quiet: {}", name, join_some(side->snapshot.restless)));
+        else if (!side->snapshot.shows_working_network())
+            found.push_back(fmt::format(
+                "{} never showed a working network: no session, adjacency or learned route", name));
+    }
+    return found;
+}
+
+} // namespace
+
+Strings Comparison::gaps() const {
+    Strings found;
+    for (const auto& [name, side] : sides_of(*this))
+        for (const auto& gap : side->snapshot.gaps)
+            if (!gap.is_among(excluded) && !is_in(gap.str(), found))
+                found.push_back(gap.str());
+    return found;
+}
+
+bool Comparison::has_identical_files() const {
+    // Check files aside, which no router reads. Paths count, as the same two configs may have been swapped.
+    const auto lab_files = [](const Side& side) {
+        auto files = side.report.tested.files;
+        const auto own = fs::path(side.report.tested.config).filename().string();
+        if (!side.report.checks.empty() || own.starts_with("netdryrun."))
+            files.erase(own);
+        return files;
+    };
+    return before.report.tested.complete && after.report.tested.complete &&
+           lab_files(before) == lab_files(after);
+}
+
+std::size_t Comparison::undeclared() const {
+    return static_cast<std::size_t>(std::ranges::count(differences, false, &Group::declared));
+}
+
+void Comparison::conclude(const Intent& intent) {
+    for (const auto& [name, side] : sides_of(*this)) {
+        if (error.empty() && !side->report.error.empty())
+            error = fmt::format("{}: {}", name, side->report.error);
+        for (auto warning : side->report.all_warnings())
+            if (!is_in(warning, warnings) && (side == &after || warning.code != "boot_error"))
+                warnings.push_back(std::move(warning));
+    }
+    status = Status::error;
+    if (!error.empty())
+        return;
+    if (has_identical_files())
+        warnings.push_back(
+            {"identical_files", "", "the two labs' files are identical, so no change was tested"});
+
+    auto found = compare::differences(comparable(before.snapshot.routers, *this),
+                                      comparable(after.snapshot.routers, *this));
+    unmet_intent = apply_intent(intent, found, after.snapshot.routers);
+    differences = grouped(std::move(found));
+
+    auto reasons = doubts(*this);
+    const bool has_failed =
+        undeclared() > 0 || !unmet_intent.empty() || after.report.status == Status::failed;
+    if (!has_failed && !gaps().empty())
+        reasons.push_back(fmt::format("could not snapshot {}; --exclude leaves a node or a family out",
+                                      join_some(gaps(), 6)));
+    if (!has_failed && after.report.status == Status::inconclusive)
+        reasons.push_back("the checks of AFTER were inconclusive: " + after.report.inconclusive_reason);
+    inconclusive_reason = join(reasons, "; ");
+    status = !reasons.empty() ? Status::inconclusive : has_failed ? Status::failed : Status::passed;
+}
+
+std::string Comparison::outcome() const {
+    if (status == Status::error || status == Status::inconclusive)
+        return error + inconclusive_reason;
+    Strings parts{differences.empty()
+                      ? "no difference"
+                      : fmt::format("{}, {} declared", counted(undeclared(), "undeclared difference"),
+                                    differences.size() - undeclared())};
+    if (!unmet_intent.empty())
+        parts.push_back(counted(unmet_intent.size(), "declared change") + " did not happen");
+    if (!after.report.checks.empty())
+        parts.push_back(after.report.outcome());
+    return join(parts, "; ");
+}
+
+Comparison unfinished_comparison() {
+    return {.error = std::string(report::unfinished), .started = timestamp()};
+}
+
+} // namespace netdryrun::compare

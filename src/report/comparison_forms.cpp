@@ -1,0 +1,122 @@
+#include "netdryrun/report/comparison_forms.hpp"
+
+#include "netdryrun/report/json.hpp"
+#include "netdryrun/report/markdown_parts.hpp"
+
+namespace netdryrun::compare {
+namespace {
+
+namespace json = boost::json;
+namespace md = report::md;
+using report::text_or_null;
+using report::to_json;
+
+json::object group_json(const Group& group) {
+    const auto& first = group.members.front();
+    json::array nodes;
+    for (const auto& member : group.members)
+        nodes.push_back(json::object{
+            {"node", member.node}, {"before", to_json(member.before)}, {"after", to_json(member.after)}});
+    return {{"summary", to_json(group.summary())},
+            {"declared", group.declared},
+            {"kind", name_of(first.aspect)},
+            {first.aspect == Aspect::session ? "neighbor" : "prefix", to_json(first.subject)},
+            {"vrf", to_json(first.vrf)},
+            {"attribute", text_or_null(first.attribute)},
+            {"nodes", std::move(nodes)}};
+}
+
+json::object side_json(const Side& side) {
+    json::array evidence;
+    for (const auto& [node, replies] : side.snapshot.evidence)
+        for (const auto& reply : replies)
+            evidence.push_back(report::evidence_json(node, *reply));
+    return {{"lab", to_json(side.report.lab)},
+            {"config", to_json(side.report.config)},
+            {"quiet", !side.snapshot.routers.empty() && side.snapshot.restless.empty()},
+            {"environment", to_json(side.report.environment)},
+            {"tested", to_json(side.report.tested)},
+            {"evidence", std::move(evidence)}};
+}
+
+std::string group_markdown(const Group& group) {
+    std::string states;
+    for (const auto& member : group.members)
+        states += fmt::format("{}\n  before: {}\n  after:  {}\n", member.node, one_line(member.before, 400),
+                              one_line(member.after, 400));
+    return fmt::format("{} {}\n\n{}", group.declared ? "✅" : "❌", md::code(group.summary()),
+                       md::folded("Before and after", md::fenced(states)));
+}
+
+std::string list_section(std::string_view title, const Strings& items) {
+    const auto item = [&](std::size_t i) { return "- " + md::code(items[i]) + "\n"; };
+    return items.empty() ? ""
+                         : fmt::format("### {}\n\n{}", title,
+                                       md::as_many_as_fit(items.size(), md::other_budget / 4, item));
+}
+
+} // namespace
+
+std::string json_document(const Comparison& comparison) {
+    const auto& checks = comparison.after.report;
+    json::array differences;
+    for (const auto& group : comparison.differences)
+        differences.push_back(group_json(group));
+    const json::object summary{{"undeclared", comparison.undeclared()},
+                               {"declared", comparison.differences.size() - comparison.undeclared()},
+                               {"unmet", comparison.unmet_intent.size()},
+                               {"passed", checks.passed()},
+                               {"failed", checks.failed()}};
+    const json::object intent{{"file", text_or_null(comparison.intent_file)},
+                              {"sha256", text_or_null(comparison.intent_sha256)},
+                              {"unmet", to_json(comparison.unmet_intent)}};
+    return report::json_text(
+        json::object{{"schema", "netdryrun.compare/v1"},
+                     {"status", name_of(comparison.status)},
+                     {"started", comparison.started},
+                     {"finished", comparison.finished},
+                     {"duration_s", report::rounded(comparison.duration)},
+                     {"error", text_or_null(comparison.error)},
+                     {"inconclusive_reason", text_or_null(comparison.inconclusive_reason)},
+                     {"summary", summary},
+                     {"identical_files", comparison.has_identical_files()},
+                     {"differences", std::move(differences)},
+                     {"intent", intent},
+                     {"not_compared", to_json(comparison.gaps())},
+                     {"excluded", to_json(comparison.excluded)},
+                     {"warnings", report::warnings_json(comparison.warnings)},
+                     {"checks", checks.checks.empty() ? json::value() : to_json(checks)},
+                     {"before", side_json(comparison.before)},
+                     {"after", side_json(comparison.after)}});
+}
+
+std::string markdown_document(const Comparison& comparison) {
+    const auto& checks = comparison.after.report;
+    const bool has_verdict = comparison.error.empty() && comparison.inconclusive_reason.empty();
+    auto text = md::heading(comparison.status) +
+                (has_verdict ? fmt::format("Before and after: {}.\n\n", comparison.outcome())
+                             : md::fenced(comparison.outcome()));
+    const auto& groups = comparison.differences;
+    if (!groups.empty())
+        text += "### Differences\n\n" +
+                md::as_many_as_fit(groups.size(), md::findings_budget - md::other_budget,
+                                   [&](std::size_t i) { return group_markdown(groups[i]); });
+    text += list_section("Declared, but did not happen", comparison.unmet_intent) +
+            list_section("Could not be compared", comparison.gaps()) +
+            list_section("Excluded", comparison.excluded);
+    if (const auto failures = checks.failures(); checks.status == report::Status::failed)
+        text += "### Failed checks\n\n" +
+                md::as_many_as_fit(failures.size(), md::other_budget, [&](std::size_t i) {
+                    return md::failed_check(*failures[i], checks.config);
+                });
+    std::set<std::string> changed;
+    for (const auto& group : groups)
+        for (const auto& member : group.members)
+            if (!group.declared)
+                changed.insert(member.node);
+    return text + md::warning_list(comparison.warnings) + md::picture(checks.environment, changed) +
+           md::hash_list({&comparison.before.report.tested}, "Tested files, before (SHA-256)") +
+           md::hash_list({&checks.tested}, "Tested files, after (SHA-256)");
+}
+
+} // namespace netdryrun::compare

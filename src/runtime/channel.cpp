@@ -1,0 +1,202 @@
+#include "netdryrun/runtime/channel.hpp"
+
+#include "netdryrun/base/error.hpp"
+
+#include <csignal>
+#include <random>
+
+namespace netdryrun::runtime {
+namespace {
+
+constexpr std::size_t longest_broken_output = 16'384; // What is kept as evidence of a flood or a hang.
+constexpr Seconds longest_turn{1}; // A node that hangs holds up the start of others no longer.
+
+/// Ends each reply. It is a comment to vtysh, and no device can know it in advance.
+const std::string& mark() {
+    static const auto text = fmt::format("!{:08x}", std::random_device()());
+    return text;
+}
+
+// Commands run side by side, into files that live only as long as their group. Pipes would need several
+// more processes for each. `finish` follows the output with the mark and the exit status, and the errors
+// with the mark. A flood ends at the limit on file size.
+std::string shell_preamble() {
+    return replace_all(
+        R"(begin() { d=$(mktemp -d "${NETDRYRUN_SCRATCH:-/dev/shm}/netdryrun.XXXXXX") || exit; }
+start() { n=$1; shift; (ulimit -c 0; ulimit -f 32768; exec "$@") </dev/null >"$d/$n.1" 2>"$d/$n.2" & eval "p$n=$!"; }
+finish() { eval "wait \$p$1" 2>/dev/null; printf '\nMARK %s\n' $? >>"$d/$1.1"; printf '\nMARK\n' >>"$d/$1.2"; }
+end() { cat "$d"/*; rm -r "$d"; }
+echo 'MARK'
+)",
+        "MARK", mark());
+}
+
+std::string script_for(const Commands& commands) {
+    // Pings mostly sleep, so many go at once. Other commands, such as sr_cli, work hard.
+    constexpr std::size_t group_width = 64, busy_command_width = 16;
+    std::string script, endings;
+    std::size_t width = 0;
+    for (const auto& command : commands) {
+        if (command.is_vtysh) {
+            script += command.argv.back() + '\n' + mark() + '\n';
+            continue;
+        }
+        script += fmt::format("{}start {:02} {}\n", width == 0 ? "begin\n" : "", width, command.str());
+        endings += fmt::format("finish {:02}\n", width);
+        width += command.waits > Seconds(0) ? 1 : busy_command_width;
+        if (width >= group_width || &command == &commands.back()) {
+            script += std::exchange(endings, {}) + "end\n";
+            width = 0;
+        }
+    }
+    return script;
+}
+
+} // namespace
+
+Strings Session::interpreter(bool is_vtysh) {
+    if (!is_vtysh)
+        return {"sh"};
+    return {"sh", "-c", "unset VTYSH_PAGER; TERM=dumb VTYSH_HISTFILE=/dev/null exec vtysh 2>&1"};
+}
+
+Session::Session(process::Program program, process::Limit& starts, Seconds limit)
+    : program_(std::move(program)), starts_(starts), limit_(limit) {
+    program_.merge_errors = true;
+}
+
+void Session::kill() {
+    sound_ = false;
+    if (started_)
+        child_.kill();
+}
+
+Task<> Session::start(bool is_vtysh, Stop stop) {
+    process::Limit::Place turn;
+    if (is_vtysh)
+        turn = co_await starts_.enter(stop);
+    if (stop.stop_requested())
+        throw Error("was interrupted");
+    child_ = co_await process::Child::start(program_);
+    started_ = true;
+    child_.write(is_vtysh ? mark() + '\n' : shell_preamble());
+    if (turn)
+        co_await child_.progress(process::steady_now() + longest_turn, stop);
+    turn.reset();
+    const auto greeting = co_await read_until(mark() + '\n', process::steady_now() + limit_, stop);
+    prompt_ = greeting.substr(greeting.rfind('\n') + 1);
+}
+
+Task<std::string> Session::read_until(std::string ending, Seconds deadline, Stop stop) {
+    auto& output = child_.output();
+    for (std::size_t searched = 0;;) {
+        if (const auto at = output.find(ending, searched); at != std::string::npos) {
+            auto text = output.substr(0, at);
+            output.erase(0, at + ending.size());
+            co_return text;
+        }
+        searched = output.size() - std::min(output.size(), ending.size());
+        if (child_.flooded())
+            throw Error("printed more than {} bytes", program_.most_output);
+        if (child_.status())
+            throw Error("ended with status {}: {}", *child_.status(), one_line(output));
+        const bool moved = co_await child_.progress(deadline, stop);
+        if (stop.stop_requested())
+            throw Error("was interrupted");
+        if (!moved)
+            throw Error("gave no whole answer within {:g} s", limit_.count());
+    }
+}
+
+Task<> Session::read_vtysh_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
+    auto text = co_await read_until(mark() + '\n', deadline, stop);
+    // vtysh echoes the command first, and prompts before the mark.
+    text.erase(0, text.find('\n') + 1);
+    text.resize(text.ends_with(prompt_) ? text.size() - prompt_.size() : text.rfind('\n') + 1);
+    // It never looks again for a daemon that it did not find at its start.
+    if (!text.starts_with('{') && contains(text, "is not running"))
+        sound_ = false;
+    reply.output = std::move(text);
+}
+
+Task<> Session::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
+    reply.output = co_await read_until('\n' + mark() + ' ', deadline, stop);
+    const auto rest = co_await read_until('\n' + mark() + '\n', deadline, stop);
+    const auto line_end = rest.find('\n');
+    reply.status = to_number<int>(std::string_view(rest).substr(0, line_end)).value_or(-1);
+    reply.errors = rest.substr(line_end + 1);
+    if (reply.status == 128 + SIGXFSZ) {
+        reply.failure = "printed more than its limit";
+        for (auto* text : {&reply.output, &reply.errors})
+            text->resize(std::min(text->size(), longest_broken_output));
+    }
+}
+
+Task<Replies> Session::run(const Commands& commands, Stop stop) {
+    const auto asked = process::steady_now();
+    Replies replies;
+    platform::Reply reply;
+    try {
+        if (stop.stop_requested())
+            throw Error("was interrupted");
+        if (!started_)
+            co_await start(commands.front().is_vtysh, stop);
+        child_.write(script_for(commands));
+        for (const auto& command : commands) {
+            // Its time starts when the one before it has answered.
+            const auto deadline = process::steady_now() + command.waits + limit_;
+            if (command.is_vtysh)
+                co_await read_vtysh_reply(reply, deadline, stop);
+            else
+                co_await read_shell_reply(reply, deadline, stop);
+            reply.command = command.str();
+            reply.taken = std::max(asked, process::steady_now() - command.waits);
+            replies.push_back(std::make_shared<platform::Reply>(std::exchange(reply, {})));
+        }
+    } catch (const Error& error) {
+        kill();
+        reply.failure = error.what();
+        reply.status = started_ ? child_.status().value_or(-1) : -1;
+        reply.taken = process::steady_now();
+        if (started_)
+            reply.output = child_.output().substr(0, longest_broken_output);
+        while (replies.size() < commands.size()) {
+            reply.command = commands[replies.size()].str();
+            replies.push_back(std::make_shared<platform::Reply>(reply));
+            reply.output.clear();
+        }
+    }
+    co_return replies;
+}
+
+Task<Replies> SessionPool::run(const void* owner, process::Program program, const Commands& commands,
+                               Stop stop) {
+    const auto place = co_await busy_limit_.enter(stop);
+    Entry entry{owner, program.argv, nullptr};
+    const auto idle = std::ranges::find_if(
+        idle_, [&](const Entry& other) { return other.owner == owner && other.argv == entry.argv; });
+    if (idle != idle_.end()) {
+        entry.session = std::move(idle->session);
+        idle_.erase(idle);
+    }
+    if (!entry.session || !entry.session->is_sound())
+        entry.session = std::make_unique<Session>(std::move(program), starts_);
+    ++busy_;
+    while (!idle_.empty() && busy_ + idle_.size() > most_)
+        idle_.pop_front();
+    auto replies = co_await entry.session->run(commands, stop);
+    --busy_;
+    if (entry.session->is_sound())
+        idle_.push_back(std::move(entry));
+    co_return replies;
+}
+
+void SessionPool::close_all(const void* owner) {
+    // Kill them all before waiting for any.
+    for (auto& entry : idle_)
+        if (entry.owner == owner)
+            entry.session->kill();
+    idle_.remove_if([&](const Entry& entry) { return entry.owner == owner; });
+}
+
+} // namespace netdryrun::runtime

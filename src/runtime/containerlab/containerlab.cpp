@@ -1,0 +1,290 @@
+#include "netdryrun/runtime/containerlab/containerlab.hpp"
+
+#include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/platform/frr/rejections.hpp"
+#include "netdryrun/platform/frr/watchfrr.hpp"
+#include "netdryrun/process/file_lock.hpp"
+#include "netdryrun/process/loop.hpp"
+#include "netdryrun/runtime/containerlab/await_router.hpp"
+#include "netdryrun/runtime/containerlab/docker.hpp"
+#include "netdryrun/runtime/containerlab/topology_copy.hpp"
+#include "netdryrun/runtime/hosted_lab.hpp"
+
+namespace netdryrun::runtime {
+namespace {
+
+using process::Access;
+
+constexpr Seconds containerlab_limit{3600}; // It may pull images and boot virtual machines.
+constexpr std::string_view made_network_marker = "made-network";
+
+fs::path containerlab_program() {
+    if (auto program = process::find_program("containerlab"))
+        return *program;
+    throw Error("containerlab is not installed; put it on PATH, or use --runtime netns");
+}
+
+// containerlab takes every flag from the environment too, so an inherited CLAB_DESTROY_ALL would be obeyed.
+process::Program containerlab_call(Strings arguments, const fs::path& folder) {
+    Strings environment{"CLAB_VERSION_CHECK=disable", "NO_COLOR=1", "CLAB_LABDIR_BASE=" + folder.string()};
+    for (char** variable = environ; *variable != nullptr; ++variable)
+        if (!std::string_view(*variable).starts_with("CLAB_"))
+            environment.emplace_back(*variable);
+    arguments.insert(arguments.begin(), containerlab_program().string());
+    return {std::move(arguments), std::move(environment)};
+}
+
+std::string containerlab_complaint(const Outcome& outcome) {
+    const std::string_view log = outcome.errors;
+    if (contains(log, "root privileges") || contains(log, "clab_admins") || contains(log, "sudo privileges"))
+        return "containerlab needs root; run as root or join the clab_admins group, or use --runtime netns";
+    const auto at = log.rfind("ERROR"); // It closes with a banner and the cause.
+    return "containerlab failed: " + (at == std::string_view::npos || !outcome.failure.empty()
+                                          ? outcome.complaint()
+                                          : one_line(log.substr(at + std::strlen("ERROR")), 500));
+}
+
+class Containerlab final : public HostedLab {
+public:
+    using HostedLab::HostedLab;
+
+    std::string runtime() const override { return "containerlab"; }
+    bool shares_host() const override { return !clab::needs_whole_host(topology()); }
+
+    Task<Boot> deploy(Stop stop) override {
+        containerlab_program();
+        co_await list_containers(machine(), stop);
+        // The locks are on the two programs' own files: every user finds them, and they leave nothing behind.
+        const auto access = shares_host() ? Access::shared : Access::exclusive;
+        turn_ = co_await process::lock_file(process::find_program("docker").value(), access, stop);
+        co_await create_containers(stop);
+        Boot boot;
+        const auto finish = [&](const topology::Node& node) { return boot_node(node, boot, stop); };
+        co_await process::for_each(topology().nodes, finish);
+        co_return boot;
+    }
+
+    Task<bool> attach(Stop stop) override {
+        const auto containers = co_await list_containers(machine(), stop);
+        const auto found = std::ranges::find_if(containers, [&](const Container& container) {
+            std::error_code ignored;
+            if (container.user_file.empty())
+                return fs::equivalent(container.deployed_file, topology().file, ignored);
+            // A locked folder belongs to a run in progress, which will destroy its lab.
+            return container.user_file == topology().file &&
+                   !process::is_locked(container.deployed_file.parent_path());
+        });
+        if (found == containers.end())
+            co_return false;
+        name_ = found->lab;
+        is_foreign_ = found->user_file.empty();
+        if (!is_foreign_)
+            folder_ = found->deployed_file.parent_path();
+        remember(containers, found->deployed_file);
+        co_return true;
+    }
+
+    Task<> keep() override {
+        close_sessions();
+        folder_lock_.close();
+        turn_.close();
+        co_return;
+    }
+
+    Task<> destroy() override {
+        close_sessions();
+        if (is_foreign_)
+            throw Error(
+                "lab {} was not deployed by netdryrun, so it is left alone; use 'containerlab destroy'",
+                name_);
+        if (folder_.empty())
+            co_return;
+        const auto lock = co_await process::lock_file(containerlab_program(), Access::exclusive, Stop());
+        // Never --cleanup, which can delete another lab's folder, nor --name, which can destroy another lab.
+        Strings arguments{"destroy", "--topo", copy().string()};
+        if (!fs::exists(folder_ / made_network_marker))
+            arguments.emplace_back("--keep-mgmt-net");
+        if (fs::exists(copy()))
+            co_await machine().run(containerlab_call(arguments, folder_), containerlab_limit, Stop());
+        co_await remove_remaining_containers();
+        std::error_code error;
+        if (folder_.filename().string().starts_with(TemporaryFolder::name_prefix))
+            fs::remove_all(folder_, error);
+        turn_.close();
+        if (error)
+            throw Error("the lab is gone, but {} could not be removed: {}", folder_.string(),
+                        error.message());
+    }
+
+    Task<std::map<std::string, std::string>> incarnations(Stop stop) override {
+        Strings inspect{
+            "inspect", "--format",
+            R"({{index .Config.Labels "clab-node-name"}} {{.State.Status}} {{.State.StartedAt}})"};
+        for (const auto& [node, id] : ids_)
+            inspect.push_back(id);
+        const auto output = co_await docker(machine(), inspect, stop);
+        std::map<std::string, std::string> running;
+        for (const auto line : lines(output))
+            if (const auto fields = words(line); fields.size() == 3 && fields[1] == "running")
+                running.emplace(fields[0], fields[2]);
+        for (const auto& node : topology().nodes)
+            if (!has_container(node))
+                running.emplace(node.name, "");
+        co_return running;
+    }
+
+    Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const override {
+        const auto id = ids_.find(node);
+        if (id == ids_.end())
+            return not_running(node);
+        Strings command{"docker", "exec", with_terminal ? "-it" : "-i", id->second};
+        command.insert(command.end(), argv.begin(), argv.end());
+        return command;
+    }
+
+private:
+    static bool has_container(const topology::Node& node) {
+        return !node.is_bridge() && !is_one_of(node.kind, {"host", "ext-container", "k8s-kind"});
+    }
+
+    fs::path copy() const { return folder_ / clab::copy_name; }
+
+    void remember(const std::vector<Container>& containers, const fs::path& deployed_file) {
+        ids_.clear();
+        for (const auto& container : containers)
+            if (container.lab == name_ && container.deployed_file == deployed_file)
+                ids_[container.node] = container.id;
+    }
+
+    // containerlab would adopt a running lab of the same name, stale files and all.
+    void choose_name(const std::vector<Container>& others) {
+        name_ = topology().name;
+        std::ranges::replace_if(
+            name_,
+            [](char c) {
+                return !is_plain_name(std::string{'a', c}, "-_.");
+            },
+            '-');
+        name_ = replace_all(name_, "__git", "git");
+        if (std::ranges::find(others, name_, &Container::lab) != others.end())
+            name_ += "-" + lower(folder_.filename().string().substr(TemporaryFolder::name_prefix.size()));
+    }
+
+    // Deploys and destroys race on the shared network and on /etc/hosts, so they go one at a time.
+    Task<> create_containers(Stop stop) {
+        const auto lock = co_await process::lock_file(containerlab_program(), Access::exclusive, stop);
+        TemporaryFolder folder;
+        folder.release();
+        folder_ = folder.path();
+        folder_lock_ = co_await process::lock_file(folder_, Access::exclusive, stop);
+        const auto others = co_await list_containers(machine(), stop);
+        choose_name(others);
+        const bool had_network =
+            co_await docker_has(machine(), "network", clab::management_network(topology()));
+        if (!had_network)
+            write_file(folder_ / made_network_marker, "");
+        clab::write_copy(topology(), name_, folder_);
+
+        const Strings arguments{"deploy", "--topo", copy().string()};
+        const auto outcome =
+            co_await machine().run(containerlab_call(arguments, folder_), containerlab_limit, stop);
+        if (!outcome.succeeded()) {
+            if (contains(lower(outcome.errors), "image") || contains(lower(outcome.errors), "pull"))
+                co_await require_images();
+            throw Error("{}", containerlab_complaint(outcome));
+        }
+        const auto containers = co_await list_containers(machine(), stop);
+        remember(containers, copy());
+        if (ids_.empty())
+            throw Error("containerlab reported success, but made no container");
+    }
+
+    Task<> require_images() {
+        std::set<std::string> images;
+        for (const auto& node : topology().nodes)
+            if (!node.image.empty())
+                images.insert(node.image);
+        for (const auto& image : images) {
+            const bool is_there = co_await docker_has(machine(), "image", image);
+            if (!is_there)
+                throw Error(
+                    "the image {} is not on this machine and was not pulled; pull, load or build it first",
+                    image);
+        }
+    }
+
+    Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
+        if (!has_container(node) && node.exec.empty())
+            co_return;
+        if (has_frr_driver(node) && ids_.contains(node.name)) {
+            co_await await_frr(*this, node, boot_step_limit, stop);
+            const auto log = co_await log_of_orderly_start(node, boot, stop);
+            if (topology::has_integrated_config(node))
+                note_rejected_lines(node, std::string(topology::frr_config_file), log, boot.faults);
+            co_await lint_frr_files(node, boot, stop);
+        }
+        co_await finish_boot(node, boot, stop);
+    }
+
+    // The log by which to judge the configuration. FRR is started again if the first start was disturbed.
+    Task<std::string> log_of_orderly_start(const topology::Node& node, Boot& boot, Stop stop) {
+        const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
+        const auto log = co_await machine().run(logs, boot_step_limit, stop);
+        if (!log.failure.empty())
+            throw Error("{}: cannot read its log: {}", node.name, log.failure);
+        const auto undisturbed = watchfrr::log_before_interference(log.output);
+        if (!undisturbed)
+            co_return log.output;
+        if (!watchfrr::can_start_again(node, log.output))
+            throw watchfrr::lost_configuration(node);
+        const auto place = co_await machine().booting_nodes().enter(stop);
+        const auto start = co_await run_once(node.name, watchfrr::orderly_start(), stop);
+        if (!start.succeeded())
+            throw Error("{}: {}, and FRR could not be started again: {}", node.name, watchfrr::interfered,
+                        start.complaint());
+        boot.warnings.push_back(
+            {"frr_restarted", node.name, fmt::format("{}, so FRR was started again", watchfrr::interfered)});
+        co_return std::string(*undisturbed) + start.output;
+    }
+
+    // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.
+    Task<> remove_remaining_containers() {
+        const auto containers = co_await list_containers(machine(), Stop());
+        remember(containers, copy());
+        Strings remove{"rm", "--force"};
+        for (const auto& [node, id] : ids_)
+            remove.push_back(id);
+        if (!ids_.empty())
+            co_await docker(machine(), remove, Stop());
+    }
+
+    std::string name_;
+    fs::path folder_;
+    bool is_foreign_ = false;
+    std::map<std::string, std::string> ids_;
+    process::Descriptor turn_, folder_lock_;
+};
+
+} // namespace
+
+std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine) {
+    return std::make_unique<Containerlab>(file, machine);
+}
+
+std::string render_template(const fs::path& topology) {
+    if (!process::find_program("containerlab"))
+        throw Error("it is not on PATH");
+    const TemporaryFolder folder;
+    const auto rendered = folder.path() / "rendered.yml";
+    const auto render = containerlab_call(
+        {"deploy", "--dry-run", "--topo", topology.string(), "--export-rendered", rendered.string()},
+        folder.path());
+    Outcome outcome;
+    process::run_blocking(process::into(outcome, process::run(render, command_limit, Stop())));
+    // The file is written before anything that needs Docker can fail.
+    if (!fs::exists(rendered))
+        throw Error("{}", containerlab_complaint(outcome));
+    return read_file(rendered);
+}
+
+} // namespace netdryrun::runtime

@@ -1,0 +1,51 @@
+#include "netdryrun/runtime/containerlab/docker.hpp"
+
+#include "netdryrun/runtime/containerlab/topology_copy.hpp"
+
+namespace netdryrun::runtime {
+namespace {
+
+constexpr Seconds docker_limit{120};
+
+} // namespace
+
+Task<std::string> docker(Machine& machine, Strings arguments, Stop stop) {
+    if (!process::find_program("docker"))
+        throw Error("Docker is not installed; install it, or use --runtime netns");
+    process::Program program{std::move(arguments)};
+    program.argv.insert(program.argv.begin(), "docker");
+    auto outcome = co_await machine.run(program, docker_limit, stop);
+    if (outcome.succeeded())
+        co_return std::move(outcome.output);
+    const auto said = lower(outcome.errors);
+    if (contains(said, "permission denied"))
+        throw Error(
+            "this user may not use Docker; join the docker group, run as root, or use --runtime netns");
+    if (contains(said, "cannot connect") || contains(said, "failed to connect") ||
+        contains(said, "daemon running"))
+        throw Error("Docker is not running; start it, or use --runtime netns");
+    throw Error("docker {} failed: {}", program.argv[1], outcome.complaint());
+}
+
+Task<bool> docker_has(Machine& machine, std::string kind, std::string name) {
+    const process::Program program{{"docker", std::move(kind), "inspect", "--", std::move(name)}};
+    const auto outcome = co_await machine.run(program, docker_limit, Stop());
+    co_return outcome.succeeded();
+}
+
+Task<std::vector<Container>> list_containers(Machine& machine, Stop stop) {
+    std::string format = "{{.ID}}";
+    for (const std::string_view label :
+         {"containerlab", "clab-node-name", "clab-topo-file", clab::topology_label.data()})
+        format += fmt::format("\t{{{{.Label \"{}\"}}}}", label);
+    const Strings list{"ps", "--all", "--filter", "label=containerlab", "--format", format};
+    const auto output = co_await docker(machine, list, stop);
+    std::vector<Container> containers;
+    for (const auto line : lines(output))
+        if (const auto fields = split(line, '\t'); fields.size() == 5)
+            containers.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2]),
+                                  fields[3], fields[4]});
+    co_return containers;
+}
+
+} // namespace netdryrun::runtime

@@ -1,0 +1,143 @@
+#include "netdryrun/runtime/containerlab/topology_copy.hpp"
+
+#include "netdryrun/runtime/bind_copy.hpp"
+#include "netdryrun/topology/reader.hpp"
+
+namespace netdryrun::runtime::clab {
+namespace {
+
+using input::Yaml;
+
+// Templates and variables have been expanded already, and containerlab must not find more in the result.
+std::string literal(std::string_view text) {
+    return replace_all(replace_all(input::yaml_quoted(text), "$", R"(\x24)"), "{", R"(\x7b)");
+}
+
+std::string flow_list(const Strings& items) {
+    return "[" + join(items) + "]";
+}
+
+class CopyWriter {
+public:
+    CopyWriter(const topology::Topology& topology, fs::path folder)
+        : topology_(topology), folder_(std::move(folder)) {}
+
+    std::string document(const std::string& lab_name) {
+        std::string text = "name: " + literal(lab_name) + "\n";
+        for (const auto& entry : topology_.document->entries)
+            if (entry.key != "name" && !entry.key.starts_with("x-"))
+                text += entry.key + ": " + emit(*entry.value, {entry.key}) + "\n";
+        return text;
+    }
+
+private:
+    // `path` holds the keys that lead to the value, such as topology, nodes, r1.
+    std::string emit(const Yaml& value, const Strings& path) {
+        const bool is_node = path.size() == 3 && path[1] == "nodes";
+        if (value.kind == Yaml::Kind::map || is_node)
+            return emit_map(value, path, is_node ? topology_.find(path.back()) : nullptr);
+        if (value.kind == Yaml::Kind::list) {
+            Strings items;
+            for (const auto& item : value.items)
+                items.push_back(emit(*item, path));
+            return flow_list(items);
+        }
+        if (value.kind == Yaml::Kind::null)
+            return "null";
+        if (names_file(path) && topology::is_local_path(value.text) && !value.text.starts_with('~') &&
+            !value.text.starts_with("__clabDir__") && !value.text.starts_with("__clabNodeDir__"))
+            return literal((topology_.folder / value.text).string());
+        return !value.quoted && is_plain_name(value.text, "._-") ? value.text : literal(value.text);
+    }
+
+    static bool names_file(const Strings& path) {
+        if (path.front() == "settings")
+            return is_one_of(path.back(), {"cert", "key"});
+        return is_in(path.back(), topology::file_keys) &&
+               !is_one_of(path[path.size() - 2], {"env", "labels", "vars"});
+    }
+
+    std::string emit_map(const Yaml& map, Strings path, const topology::Node* node) {
+        const bool is_layer = path.front() == "topology" && path.size() > 1 && path[1] != "links" &&
+                              path.size() == (path[1] == "defaults" ? 2U : 3U);
+        Strings entries;
+        path.emplace_back();
+        for (const auto& entry : map.entries) {
+            path.back() = entry.key;
+            const bool is_replaced =
+                is_layer && (is_one_of(entry.key, {"binds", "exec"}) || (node && entry.key == "labels"));
+            if (!is_replaced)
+                entries.push_back(literal(entry.key) + ": " + emit(*entry.value, path));
+        }
+        if (node) {
+            entries.push_back("binds: " + binds_of(*node));
+            entries.push_back("labels: " + labels_with(map.find("labels")));
+        }
+        return "{ " + join(entries) + " }";
+    }
+
+    std::string labels_with(const Yaml* own) const {
+        Strings labels{fmt::format("{}: {}", topology_label, literal(topology_.file.string()))};
+        if (own)
+            for (const auto& entry : own->entries)
+                labels.push_back(literal(entry.key) + ": " + literal(entry.value->text));
+        return "{ " + join(labels) + " }";
+    }
+
+    std::string binds_of(const topology::Node& node) {
+        Strings binds;
+        for (const auto& bind : node.binds)
+            binds.push_back(literal(
+                bind.source.empty() ? bind.written
+                                    : fmt::format("{}:{}{}", stand_in_for(bind.source).string(), bind.target,
+                                                  bind.mode.empty() ? "" : ":" + bind.mode)));
+        return flow_list(binds);
+    }
+
+    // Nodes that bind the same source share one copy.
+    const fs::path& stand_in_for(const fs::path& source) {
+        auto [entry, is_new] = copies_.try_emplace(source, source);
+        if (is_new && can_copy_bind(source)) {
+            entry->second = folder_ / fmt::format("bind-{}", copies_.size());
+            copy_bind(source, entry->second);
+        }
+        return entry->second;
+    }
+
+    const topology::Topology& topology_;
+    fs::path folder_;
+    std::map<fs::path, fs::path> copies_;
+};
+
+const Yaml* management_key(const topology::Topology& topology, std::string_view key) {
+    const auto* section = topology.document->find("mgmt");
+    return section ? section->find(key) : nullptr;
+}
+
+} // namespace
+
+void write_copy(const topology::Topology& topology, const std::string& lab_name, const fs::path& folder) {
+    write_file(folder / copy_name, CopyWriter(topology, folder).document(lab_name));
+}
+
+bool needs_whole_host(const topology::Topology& topology) {
+    const auto claims_host = [](const topology::Node& node) {
+        return node.management_v4 || node.management_v6 || node.has_key("ports") || node.is_bridge() ||
+               node.network_mode == "host" || is_one_of(node.kind, {"host", "ext-container"});
+    };
+    const auto leaves_lab = [](const topology::Link& link) {
+        return !is_one_of(link.type, {"veth", "dummy"});
+    };
+    // A network of another name can still have the subnet of one that exists.
+    const auto sets_network = [&](const char* key) { return management_key(topology, key) != nullptr; };
+    return topology.prefix == "" || std::ranges::any_of(topology.nodes, claims_host) ||
+           std::ranges::any_of(topology.links, leaves_lab) ||
+           std::ranges::any_of(std::array{"network", "ipv4-subnet", "ipv6-subnet"}, sets_network);
+}
+
+std::string management_network(const topology::Topology& topology) {
+    const auto* name = management_key(topology, "network");
+    return name && !name->text.empty() ? name->text : "clab";
+}
+
+} // namespace netdryrun::runtime::clab

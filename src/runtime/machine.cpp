@@ -1,0 +1,61 @@
+#include "netdryrun/runtime/machine.hpp"
+
+#include "netdryrun/runtime/containerlab/containerlab.hpp"
+#include "netdryrun/runtime/netns/netns.hpp"
+
+#include <thread>
+
+#include <sys/resource.h>
+
+namespace netdryrun::runtime {
+namespace {
+
+std::size_t spare_descriptors() {
+    constexpr rlim_t reserved = 25, enough = 4096;
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return std::clamp(limit.rlim_cur, 2 * reserved, enough) - reserved;
+}
+
+std::size_t enough_to_fill_the_cores() {
+    return std::size_t{2} * std::max(1U, std::thread::hardware_concurrency());
+}
+
+} // namespace
+
+Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
+
+// A session holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
+Machine::Machine(Runtime runtime, std::size_t descriptors)
+    : runtime_(runtime), sessions_(descriptors / 8, enough_to_fill_the_cores()), labs_(descriptors / 20),
+      children_(descriptors / 25), booting_nodes_(enough_to_fill_the_cores()) {}
+
+bool Machine::deploys_with_containerlab() const {
+    return runtime_ == Runtime::containerlab ||
+           (runtime_ == Runtime::automatic && process::find_program("containerlab"));
+}
+
+std::unique_ptr<Lab> Machine::make_lab(const check::CheckFile& file) {
+    return deploys_with_containerlab() ? make_containerlab(file, *this) : make_netns_lab(file, *this);
+}
+
+Task<std::unique_ptr<Lab>> Machine::find_lab(const check::CheckFile& file, Stop stop) {
+    std::vector<std::unique_ptr<Lab>> candidates;
+    if (runtime_ != Runtime::containerlab)
+        candidates.push_back(make_netns_lab(file, *this));
+    if (deploys_with_containerlab())
+        candidates.push_back(make_containerlab(file, *this));
+    for (auto& lab : candidates) {
+        const bool is_up = co_await lab->attach(stop);
+        if (is_up)
+            co_return std::move(lab);
+    }
+    co_return nullptr;
+}
+
+Task<Outcome> Machine::run(process::Program program, Seconds limit, Stop stop) {
+    const auto place = co_await children_.enter(stop);
+    co_return co_await process::run(std::move(program), limit, stop);
+}
+
+} // namespace netdryrun::runtime

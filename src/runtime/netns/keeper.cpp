@@ -1,0 +1,288 @@
+#include "netdryrun/runtime/netns/keeper.hpp"
+
+#include "netdryrun/base/error.hpp"
+#include "netdryrun/process/child.hpp"
+#include "netdryrun/runtime/netns/node_root.hpp"
+
+#include <boost/describe/class.hpp>
+#include <boost/json.hpp>
+
+#include <csignal>
+#include <fstream>
+#include <iostream>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+namespace netdryrun::runtime::netns {
+
+BOOST_DESCRIBE_STRUCT(BindPlan, (), (source, target, copy))
+BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, files, binds, settings))
+BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, nodes, wiring))
+
+namespace {
+
+using process::Descriptor;
+
+constexpr std::string_view namespaces_refused =
+    "the netns runtime needs user namespaces, and this system restricts them. Run as root, or use "
+    "--runtime containerlab, or allow them: on Ubuntu 24.04 'sudo sysctl "
+    "kernel.apparmor_restrict_unprivileged_userns=0', elsewhere 'sudo sysctl user.max_user_namespaces=15000'";
+
+void put(int descriptor, std::string_view text) {
+    [[maybe_unused]] const auto written = write(descriptor, text.data(), text.size());
+}
+
+std::string read_all(int descriptor) {
+    std::string text;
+    std::array<char, 4096> block{};
+    for (ssize_t size = 0; (size = read(descriptor, block.data(), block.size())) > 0;)
+        text.append(block.data(), static_cast<std::size_t>(size));
+    return text;
+}
+
+bool write_setting(const fs::path& path, std::string_view value) {
+    return static_cast<bool>(std::ofstream(path) << value << std::flush);
+}
+
+// The pipes to the run must close when the keeper is done with them.
+void detach_standard_streams() {
+    const Descriptor null(open("/dev/null", O_RDWR));
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        dup2(null.get(), stream);
+}
+
+// Like fork, but the child is the first process of new namespaces, and ends when `body` does.
+pid_t fork_into(unsigned long namespaces, const std::function<void()>& body) {
+    const auto pid = static_cast<pid_t>(syscall(SYS_clone, namespaces | SIGCHLD, 0, 0, 0, 0));
+    if (pid != 0)
+        return pid;
+    try {
+        body();
+    } catch (const std::exception& error) {
+        put(STDERR_FILENO, error.what() + std::string("\n"));
+    }
+    _exit(1);
+}
+
+// The node's first process. It reaps orphans, and takes the node down on SIGUSR1.
+void be_node(const NodePlan& node, Descriptor& ready) {
+    const auto host_pid = fs::read_symlink("/proc/self").string();
+    for (const auto& [path, value] : node.settings)
+        write_setting(path, value); // The run sets them again once the links exist, and reports failures.
+    checked(sethostname(node.hostname.data(), std::min<std::size_t>(node.hostname.size(), HOST_NAME_MAX)),
+            "set the host name");
+    enter_node_root(node);
+    prctl(PR_SET_NAME, "init");
+    std::signal(SIGCHLD, SIG_IGN);
+    std::signal(SIGUSR1, [](int) { _exit(1); });
+    detach_standard_streams();
+    put(ready.get(), fmt::format("{} {}\n", node.name, host_pid));
+    close_range(STDERR_FILENO + 1, ~0U, 0);
+    for (;;)
+        pause();
+}
+
+void wire(Strings wiring, const NodePids& pids) {
+    for (auto& line : wiring)
+        for (auto open = line.find('<'); open != std::string::npos; open = line.find('<')) {
+            const auto length = line.find('>', open) - open;
+            line.replace(open, length + 1, std::to_string(pids.at(line.substr(open + 1, length - 1))));
+        }
+    // Newer versions of `ip` look a process id up in /proc, which until now is the host's.
+    checked(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr),
+            "mount the lab's /proc");
+    setenv("PATH", std::string(process::system_path).c_str(), 1);
+    auto* ip = popen("ip -batch -", "w");
+    if (!ip || fputs((join(wiring, "\n") + "\n").c_str(), ip) < 0 || pclose(ip) != 0)
+        throw Error("cannot make the lab's links; the kernel needs veth and bridge support");
+}
+
+// The lab's first process: when it ends, the kernel ends everything in the lab. It never reaps a node, so
+// that no other process can get a dead node's id and be entered by mistake.
+void be_lab(const Plan& plan, Descriptor& mapped, Descriptor& answer) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (read_all(mapped.get()).empty())
+        return;
+    if (mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0)
+        throw Error("{}", namespaces_refused);
+    write_setting("/proc/sys/net/ipv6/conf/default/disable_ipv6", "1");
+
+    process::Pipe ready;
+    NodePids pids_in_lab, pids_on_host;
+    for (const auto& node : plan.nodes)
+        pids_in_lab[node.name] =
+            checked(fork_into(CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWUTS | CLONE_NEWIPC,
+                              [&] { be_node(node, ready.writer); }),
+                    "make a node's namespaces");
+    ready.writer.close();
+    const auto roll = read_all(ready.reader.get());
+    for (const auto line : lines(roll))
+        pids_on_host[std::string(words(line).front())] = to_number<int>(words(line).back()).value();
+    if (pids_on_host.size() != plan.nodes.size())
+        return;
+    wire(plan.wiring, pids_in_lab);
+    detach_standard_streams();
+    put(answer.get(), boost::json::serialize(boost::json::value_from(pids_on_host)) + "\n");
+    shutdown(answer.get(), SHUT_WR);
+    for (;;)
+        pause();
+}
+
+// An ordinary user becomes root in the lab. Root keeps every id, and so can still read other users' files.
+void map_ids(pid_t lab) {
+    const auto folder = fs::path("/proc") / std::to_string(lab);
+    const bool is_root = geteuid() == 0;
+    if (!is_root)
+        write_setting(folder / "setgroups", "deny");
+    for (const auto& [file, own] : {std::pair{"uid_map", geteuid()}, {"gid_map", getegid()}}) {
+        std::string map = is_root ? "" : fmt::format("0 {} 1\n", own);
+        std::ifstream ours(fs::path("/proc/self") / file);
+        for (std::string first, outside, count; is_root && ours >> first >> outside >> count;)
+            map += fmt::format("{0} {0} {1}\n", first, count);
+        if (!write_setting(folder / file, map))
+            throw Error("{}", namespaces_refused);
+    }
+}
+
+Descriptor abstract_socket(const std::string& name, decltype(&connect) attach) {
+    Descriptor socket(checked(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), "make a socket"));
+    sockaddr_un address{.sun_family = AF_UNIX};
+    name.copy(address.sun_path + 1, sizeof address.sun_path - 1);
+    return attach(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0
+               ? std::move(socket)
+               : Descriptor();
+}
+
+bool is_own_user(const Descriptor& connection) {
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+class Keeper {
+public:
+    explicit Keeper(Plan plan) : plan_(std::move(plan)) {}
+    Keeper(const Keeper&) = delete;
+    Keeper& operator=(const Keeper&) = delete;
+
+    ~Keeper() {
+        if (lab_ > 0 && kill(lab_, SIGKILL) == 0)
+            waitpid(lab_, nullptr, 0);
+    }
+
+    void start() {
+        process::Pipe mapped;
+        std::array<int, 2> ends{};
+        checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
+        lab_link_ = Descriptor(ends[0]);
+        Descriptor answer(ends[1]);
+        lab_ = fork_into(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET, [&] {
+            mapped.writer.close();
+            be_lab(plan_, mapped.reader, answer);
+        });
+        if (lab_ < 0)
+            throw Error("{} ({})", namespaces_refused, std::strerror(errno));
+        answer.close();
+        map_ids(lab_);
+        put(mapped.writer.get(), "go");
+        mapped.writer.close();
+        pids_ = read_all(lab_link_.get());
+        if (pids_.empty())
+            throw Error(""); // The lab has said why.
+        put(STDOUT_FILENO, pids_);
+    }
+
+    void hold() {
+        if (request_on(STDIN_FILENO, -1) != keep_request)
+            return;
+        const auto listener = abstract_socket(plan_.socket_name, bind);
+        if (!listener || listen(listener.get(), SOMAXCONN) != 0)
+            throw Error("another lab of this topology is already kept");
+        put(STDOUT_FILENO, kept_answer);
+        detach_standard_streams();
+        checked(chdir("/"), "leave the working folder");
+        while (is_ready(listener.get(), -1)) {
+            Descriptor client(accept(listener.get(), nullptr, nullptr));
+            if (!is_own_user(client))
+                continue;
+            put(client.get(), pids_);
+            if (request_on(client.get(), client_patience_ms) == destroy_request) {
+                client.release(); // Our exit hangs up, so that nothing is left when its request returns.
+                return;
+            }
+        }
+    }
+
+private:
+    static constexpr int client_patience_ms = 5000;
+
+    // False if the lab ends, or the time does, first.
+    bool is_ready(int descriptor, int timeout_ms) const {
+        std::array<pollfd, 2> watched{{{descriptor, POLLIN, 0}, {lab_link_.get(), 0, 0}}};
+        return poll(watched.data(), watched.size(), timeout_ms) > 0 && watched[1].revents == 0;
+    }
+
+    std::string request_on(int descriptor, int timeout_ms) const {
+        std::array<char, 16> request{};
+        const auto size =
+            is_ready(descriptor, timeout_ms) ? read(descriptor, request.data(), request.size()) : 0;
+        return {request.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+    }
+
+    Plan plan_;
+    pid_t lab_ = 0;
+    Descriptor lab_link_;
+    std::string pids_;
+};
+
+} // namespace
+
+int checked(long result, std::string_view what) {
+    if (result < 0)
+        throw Error("cannot {}: {}", what, std::strerror(errno));
+    return static_cast<int>(result);
+}
+
+std::string serialize(const Plan& plan) {
+    return boost::json::serialize(boost::json::value_from(plan)) + "\n";
+}
+
+NodePids parse_pids(std::string_view line) {
+    return boost::json::value_to<NodePids>(boost::json::parse(line));
+}
+
+std::string socket_name_for(const fs::path& topology) {
+    return fmt::format("netdryrun/{}/{}", geteuid(), sha256(topology.string()));
+}
+
+Descriptor connect_to_keeper(const std::string& socket_name) {
+    auto connection = abstract_socket(socket_name, connect);
+    return connection && is_own_user(connection) ? std::move(connection) : Descriptor();
+}
+
+int keeper_main() {
+    std::signal(SIGPIPE, SIG_IGN);
+    prctl(PR_SET_NAME, "netdryrun-lab");
+    umask(S_IWGRP | S_IWOTH);
+    try {
+        std::string line;
+        std::getline(std::cin, line);
+        Keeper keeper(
+            boost::json::value_to<Plan>(boost::json::parse(line, {}, {.allow_invalid_utf8 = true})));
+        keeper.start();
+        keeper.hold();
+        return 0;
+    } catch (const std::exception& error) {
+        put(STDERR_FILENO, error.what());
+        return 1;
+    }
+}
+
+} // namespace netdryrun::runtime::netns

@@ -1,0 +1,187 @@
+#include "netdryrun/runtime/netns/layout.hpp"
+
+#include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/runtime/bind_copy.hpp"
+#include "netdryrun/topology/expand.hpp"
+
+namespace netdryrun::runtime::netns {
+namespace {
+
+using topology::Node;
+
+/// Hands out management addresses as Docker does: the first is the gateway's.
+class AddressPool {
+public:
+    AddressPool(const net::Prefix& subnet, std::set<net::Address> reserved)
+        : subnet_(subnet), last_(subnet.address(), subnet.address().bits()), reserved_(std::move(reserved)),
+          gateway_(take()) {}
+
+    Strings ip_lines(const std::optional<net::Address>& fixed) {
+        return {fmt::format("addr add {}/{} dev eth0{}", (fixed ? *fixed : take()).str(), subnet_.length(),
+                            subnet_.is_v6() ? " nodad" : ""),
+                fmt::format("route add {} via {} dev eth0 onlink", subnet_.is_v6() ? "::/0" : "0.0.0.0/0",
+                            gateway_.str())};
+    }
+
+private:
+    net::Address take() {
+        do {
+            const auto next = last_.next();
+            if (!next || !subnet_.contains(next->address()))
+                throw Error(
+                    "the management subnet {} is too small for the lab; set a larger one under 'mgmt'",
+                    subnet_.str());
+            last_ = *next;
+        } while (reserved_.contains(last_.address()));
+        return last_.address();
+    }
+
+    net::Prefix subnet_, last_;
+    std::set<net::Address> reserved_;
+    net::Address gateway_;
+};
+
+// A new namespace copies the host's IPv4 settings. Labs are written for what a Docker host has.
+std::map<std::string, std::string> settings_for(const Node& node) {
+    std::map<std::string, std::string> sysctls = node.sysctls;
+    sysctls.insert({{"net.ipv4.ip_forward", "1"},
+                    {"net.ipv4.conf.all.rp_filter", "0"},
+                    {"net.ipv4.conf.default.rp_filter", "0"}});
+    if (node.is_frr_kind())
+        sysctls.emplace("net.ipv6.conf.all.forwarding", "1");
+    if (node.is_bridge())
+        sysctls.emplace("net.ipv6.conf.default.disable_ipv6", "1");
+    std::map<std::string, std::string> settings;
+    for (const auto& [name, value] : sysctls) {
+        auto path = name; // A dot in an interface's name is written as a slash.
+        std::ranges::transform(name, path.begin(), [](char c) {
+            return c == '.' ? '/' : c == '/' ? '.' : c;
+        });
+        settings["/proc/sys/" + path] = value;
+    }
+    return settings;
+}
+
+std::string startup_config_of(const Node& node) {
+    const auto text =
+        node.startup_config.empty() ? node.inline_startup_config : read_file(node.startup_config);
+    if (topology::is_template(text))
+        throw Error("the startup-config of {} is a Go template; use --runtime containerlab", node.name);
+    return topology::expand_environment(text);
+}
+
+NodePlan plan_node(const Node& node) {
+    NodePlan plan{.name = node.name, .hostname = node.hostname, .settings = settings_for(node)};
+    // FRR's accounts are root, the one id that an ordinary user's namespace has.
+    plan.files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\nfrr:x:0:0::/run/frr:/bin/false\n"},
+                  {"/etc/group", "root:x:0:frr\nfrr:x:0:\nfrrvty:x:0:frr\n"},
+                  {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"},
+                  {"/etc/hosts", "127.0.0.1 localhost " + node.hostname + "\n::1 localhost\n"},
+                  {"/etc/hostname", node.hostname + "\n"},
+                  {"/etc/resolv.conf", ""},
+                  {"/etc/pam.d/frr", "auth sufficient pam_permit.so\naccount sufficient pam_permit.so\n"},
+                  {"/etc/frr/vtysh.conf", ""},
+                  {std::string(topology::frr_daemons_file), topology::daemons_file_text(node)}};
+    if (node.is_frr_kind())
+        plan.files[std::string(topology::frr_config_file)] = startup_config_of(node);
+    // The FRR images' own start command, which a `cmd` may end with. Here FRR is started anyway.
+    if (contains(join(node.command), "docker-start"))
+        plan.files["/usr/lib/frr/docker-start"] = "#!/bin/sh\nexec sleep infinity\n";
+    for (const auto& bind : node.binds)
+        plan.binds.push_back({bind.source.string(), bind.target, can_copy_bind(bind.source)});
+    return plan;
+}
+
+void add_management(const topology::Topology& topology, Plan& plan,
+                    std::map<std::string, Strings>& ip_lines) {
+    std::set<net::Address> fixed;
+    for (const auto& node : topology.nodes)
+        for (const auto& address : {node.management_v4, node.management_v6})
+            if (address)
+                fixed.insert(*address);
+    std::optional<AddressPool> v4, v6;
+    if (topology.management_v4)
+        v4.emplace(*topology.management_v4, fixed);
+    if (topology.management_v6)
+        v6.emplace(*topology.management_v6, fixed);
+
+    plan.wiring.emplace_back("link add name mgmt up type bridge mcast_snooping 0");
+    for (const auto& node : topology.nodes) {
+        if (!node.has_management_interface())
+            continue;
+        plan.wiring.push_back(
+            fmt::format("link add name port{} master mgmt up type veth peer name eth0 netns <{}>",
+                        plan.wiring.size(), node.name));
+        auto& own = ip_lines[node.name];
+        own.emplace_back("link set dev eth0 up");
+        const auto ipv6_off = node.sysctls.find("net.ipv6.conf.all.disable_ipv6");
+        if (v4)
+            std::ranges::move(v4->ip_lines(node.management_v4), std::back_inserter(own));
+        if (v6 && (ipv6_off == node.sysctls.end() || ipv6_off->second == "0"))
+            std::ranges::move(v6->ip_lines(node.management_v6), std::back_inserter(own));
+    }
+}
+
+std::string setup_script(const NodePlan& node, const Strings& ip_lines) {
+    std::string script = "set -e\n";
+    for (const auto& [path, value] : node.settings)
+        script += fmt::format("echo {} >{}\n", shell_line({value}), shell_line({path}));
+    return script + "exec ip -batch - <<END\n" + join(ip_lines, "\n") + "\nEND\n";
+}
+
+} // namespace
+
+Layout lay_out(const check::CheckFile& file) {
+    const auto& topology = file.topology;
+    Layout layout{.plan = {.socket_name = socket_name_for(topology.file)}};
+    std::map<std::string, Strings> ip_lines;
+    for (const auto& node : topology.nodes) {
+        layout.plan.nodes.push_back(plan_node(node));
+        ip_lines[node.name] = {"link set dev lo up"};
+        if (node.is_bridge())
+            ip_lines[node.name].emplace_back("link add name bridge up type bridge mcast_snooping 0");
+    }
+    add_management(topology, layout.plan, ip_lines);
+    for (const auto& link : topology.links) {
+        Strings halves;
+        for (const auto& end : link.ends) {
+            halves.push_back(fmt::format("name {} netns <{}> mtu {}{}", end.interface, end.node, link.mtu,
+                                         end.mac.empty() ? "" : " address " + end.mac));
+            ip_lines[end.node].push_back(
+                fmt::format("link set dev {}{} up", end.interface,
+                            topology.find(end.node)->is_bridge() ? " master bridge" : ""));
+        }
+        layout.plan.wiring.push_back("link add " + join(halves, " type veth peer "));
+    }
+    for (const auto& node : layout.plan.nodes)
+        layout.setup_scripts[node.name] = setup_script(node, ip_lines[node.name]);
+    return layout;
+}
+
+std::string boot_log_of(const std::string& daemon) {
+    return "/run/frr/" + daemon + ".boot";
+}
+
+std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
+    const topology::FrrDaemons daemons(topology::daemons_file_text(node));
+    std::vector<Strings> commands;
+    for (const auto& name : topology::frr_daemon_names()) {
+        if (!daemons.enabled(name) || !fs::exists(folder / name))
+            continue;
+        auto options = daemons.setting("frr_global_options") + " " + daemons.setting(name + "_options");
+        if (const auto profile = daemons.setting("frr_profile"); !profile.empty())
+            options += " -F " + profile;
+        if (!topology::has_integrated_config(node))
+            options += " --log file:" + boot_log_of(name);
+        const auto instances = daemons.setting(name + "_instances");
+        for (const auto instance : split(instances, ',')) {
+            auto argv = topology::split_command(
+                instance.empty() ? options : fmt::format("{} -n {}", options, instance));
+            argv.insert(argv.begin(), {(folder / name).string(), "-d"});
+            commands.push_back(std::move(argv));
+        }
+    }
+    return commands;
+}
+
+} // namespace netdryrun::runtime::netns

@@ -1,0 +1,167 @@
+#include "netdryrun/runtime/netns/node_root.hpp"
+
+#include "netdryrun/base/error.hpp"
+#include "netdryrun/runtime/bind_copy.hpp"
+
+#include <fstream>
+
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/syscall.h>
+
+namespace netdryrun::runtime::netns {
+namespace {
+
+// Any folder can carry the new root. This one always exists, and hides nothing that a lab would bind.
+constexpr std::string_view staging_folder = "/proc/fs";
+constexpr std::string_view host_view = "/.host", old_root = "/.old";
+
+fs::path below(const fs::path& folder, const fs::path& absolute) {
+    return folder / absolute.relative_path();
+}
+
+void make_mount_point(const fs::path& source, const fs::path& target) {
+    fs::create_directories(fs::is_directory(source) ? target : target.parent_path());
+    if (!fs::exists(target))
+        std::ofstream{target};
+}
+
+void mount_bind(const fs::path& source, const fs::path& target) {
+    make_mount_point(source, target);
+    checked(mount(source.c_str(), target.c_str(), nullptr, MS_BIND | MS_REC, nullptr),
+            "mount " + source.string());
+}
+
+void change_mount(const fs::path& target, mount_attr change) {
+    checked(mount_setattr(AT_FDCWD, target.c_str(), AT_RECURSIVE, &change, sizeof change),
+            "change a mount's options, which needs Linux 5.12");
+}
+
+void make_read_only(const fs::path& target) {
+    change_mount(target, {.attr_set = MOUNT_ATTR_RDONLY});
+}
+
+void mount_read_only(const fs::path& source, const fs::path& target) {
+    mount_bind(source, target);
+    make_read_only(target);
+}
+
+void add_host_programs(const fs::path& root) {
+    for (const fs::path path : {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives"}) {
+        fs::create_directories(below(root, path).parent_path());
+        if (fs::is_symlink(path)) {
+            fs::create_directories(below(root, host_view));
+            fs::copy_symlink(path, below(root, path));
+            fs::copy_symlink(path, below(below(root, host_view), path));
+        } else if (fs::is_directory(path)) {
+            mount_read_only(path, below(below(root, host_view), path));
+            fs::create_symlink(below(host_view, path), below(root, path));
+        }
+    }
+    for (const fs::path path :
+         {"/etc/ld.so.cache", "/etc/protocols", "/etc/services", "/etc/iproute2", "/etc/os-release"})
+        if (fs::exists(path))
+            copy_bind(path, below(root, path));
+}
+
+void add_devices(const fs::path& root) {
+    for (const fs::path path :
+         {"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty", "/dev/net/tun"})
+        if (fs::exists(path))
+            mount_bind(path, below(root, path));
+    for (const auto& [name, target] :
+         {std::pair{"fd", ""}, {"stdin", "/0"}, {"stdout", "/1"}, {"stderr", "/2"}})
+        fs::create_symlink(std::string("/proc/self/fd") + target, root / "dev" / name);
+}
+
+void add_kernel_views(const fs::path& root) {
+    constexpr auto safely = MS_NOSUID | MS_NODEV | MS_NOEXEC;
+    checked(mount("proc", (root / "proc").c_str(), "proc", safely, nullptr),
+            "mount /proc for a node; inside a container, this needs --privileged");
+    // When the host's root runs a lab, file permissions alone would let a node change the host's kernel.
+    for (const auto& section : fs::directory_iterator(root / "proc/sys"))
+        if (section.path().filename() != "net")
+            mount_read_only(section, section);
+    if (const auto trigger = root / "proc/sysrq-trigger"; fs::exists(trigger))
+        mount_read_only(trigger, trigger);
+    // Twice, since `ip netns exec` replaces /sys, and the kernel allows that only while another is in sight.
+    // Where it cannot be mounted at all, few labs miss it.
+    for (const auto& place : {root / "sys", below(root, host_view) / "sys"}) {
+        fs::create_directories(place);
+        if (mount("sysfs", place.c_str(), "sysfs", safely, nullptr) == 0)
+            make_read_only(place);
+    }
+    // This folder shows only the node's own interfaces. Labs set bridge and bond options there.
+    if (const auto interfaces = root / "sys/devices/virtual/net"; fs::exists(interfaces)) {
+        mount_bind(interfaces, interfaces);
+        change_mount(interfaces, {.attr_clr = MOUNT_ATTR_RDONLY});
+    }
+}
+
+// Makes `folder` writable. A link into the host's view becomes a real folder of links to what it held.
+fs::path open_up(const fs::path& folder) {
+    fs::path reached = "/";
+    for (const auto& step : folder.relative_path()) {
+        reached /= step;
+        if (fs::is_symlink(reached) && !is_within(fs::read_symlink(reached), host_view)) {
+            reached = open_up((reached.parent_path() / fs::read_symlink(reached)).lexically_normal());
+        } else if (fs::is_symlink(reached)) {
+            // Listed first, since replacing /usr or /lib cuts every path through it.
+            const auto original = fs::read_symlink(reached);
+            const std::vector<fs::path> entries(fs::directory_iterator(original), {});
+            fs::remove(reached);
+            fs::create_directory(reached);
+            for (const auto& entry : entries)
+                fs::create_symlink(entry, reached / entry.filename());
+        }
+        fs::create_directory(reached);
+    }
+    return reached;
+}
+
+fs::path make_room_for(const fs::path& path) {
+    auto place = open_up(path.parent_path()) / path.filename();
+    fs::remove_all(place);
+    return place;
+}
+
+} // namespace
+
+void enter_node_root(const NodePlan& node) {
+    const fs::path root = staging_folder;
+    checked(mount("tmpfs", root.c_str(), "tmpfs", MS_NOSUID, "mode=755"), "mount a node's root");
+    for (const auto* folder : {"dev/shm", "etc/frr", "home", "opt", "proc", "root", "run/frr", "run/netns",
+                               "sys", "tmp", "var/lib/frr", "var/log/frr", "var/tmp/frr", ".old"})
+        fs::create_directories(root / folder);
+    fs::create_symlink("../run", root / "var/run");
+    add_host_programs(root);
+    add_devices(root);
+    add_kernel_views(root);
+
+    std::vector<fs::path> sources;
+    for (const auto& bind : node.binds)
+        sources.push_back(below(old_root, fs::canonical(bind.source)));
+    checked(syscall(SYS_pivot_root, root.c_str(), below(root, old_root).c_str()), "enter a node's root");
+    checked(chdir("/"), "enter a node's root");
+
+    // From here on no path, whatever links a bound folder holds, leads to a file of the host's by accident.
+    for (const auto* folder : {"/usr/local/bin", "/usr/local/sbin"})
+        open_up(folder);
+    for (const auto& [path, content] : node.files) {
+        const auto place = make_room_for(path);
+        std::ofstream(place) << content;
+        if (content.starts_with("#!"))
+            fs::permissions(place, fs::perms::owner_exec, fs::perm_options::add);
+    }
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const auto place = make_room_for(node.binds[i].target);
+        if (node.binds[i].copy)
+            copy_bind(sources[i], place);
+        else
+            mount_read_only(sources[i], place);
+    }
+    checked(umount2(old_root.data(), MNT_DETACH), "leave the host's root");
+    fs::remove(old_root);
+}
+
+} // namespace netdryrun::runtime::netns

@@ -1,0 +1,193 @@
+#include "netdryrun/workflow/record/baseline.hpp"
+
+#include "netdryrun/check/check_file.hpp"
+
+#include <cmath>
+
+namespace netdryrun::compare {
+namespace {
+
+using input::yaml_word;
+
+bool crosses(const net::Path& path, std::uint64_t as_number) {
+    return is_in(std::to_string(as_number), words(path.as_path));
+}
+
+/// Equally good paths on one router. Which of them it passes on can depend on which came first.
+struct Tie {
+    std::uint64_t as_number;
+    std::vector<const net::Path*> paths;
+};
+
+std::vector<const net::Path*> tied_for_best(const net::Paths& paths) {
+    const auto rank = [](const net::Path& path) {
+        return std::tuple(path.usable, path.from.empty(), path.local_pref, words(path.as_path).size());
+    };
+    const auto best = std::ranges::find_if(paths, &net::Path::best);
+    std::vector<const net::Path*> tied;
+    for (const auto& path : paths)
+        if (best != paths.end() && rank(path) == rank(*best))
+            tied.push_back(&path);
+    return tied;
+}
+
+class BaselineWriter {
+public:
+    explicit BaselineWriter(const LabSnapshot& snapshot) {
+        for (const auto& [node, router] : snapshot.routers)
+            for (const auto& [vrf, table] : router.vrfs)
+                for (const auto& [prefix, state] : table)
+                    if (auto tied = tied_for_best(state.paths); tied.size() > 1 && !router.sessions.empty())
+                        ties_[prefix].push_back({router.sessions.front().local_as, std::move(tied)});
+        for (const auto& gap : snapshot.gaps)
+            if (gap.family.empty())
+                baseline_.left_out.push_back(gap.str());
+        for (const auto& reason : snapshot.restless)
+            baseline_.left_out.push_back("the lab was not quiet: " + reason);
+        for (const auto& [node, router] : snapshot.routers)
+            add_router(node, router);
+    }
+
+    Baseline& result() { return baseline_; }
+
+private:
+    void comment(const std::string& text) { pending_comment_ = text; }
+
+    void add(std::string_view type, const std::string& vrf, const std::string& keys,
+             std::string_view remark = {}) {
+        if (!pending_comment_.empty())
+            baseline_.text += "\n  # " + std::exchange(pending_comment_, {}) + "\n";
+        baseline_.text +=
+            fmt::format("  - {{type: {}, node: {}{}, {}}}{}\n", type, yaml_word(node_),
+                        vrf == net::default_vrf ? "" : ", vrf: " + yaml_word(vrf), keys, remark);
+        ++baseline_.checks;
+    }
+
+    void add_router(const std::string& node, const net::Snapshot& router) {
+        node_ = node;
+        comment(node + ": BGP sessions, and the prefixes that each brings");
+        for (const auto& session : router.sessions)
+            add_session(session, router);
+        comment(node + ": learned routes");
+        for (const auto& [vrf, table] : router.vrfs)
+            for (const auto& [prefix, state] : table)
+                for (const auto& route : state.routes)
+                    if (route.active() && net::is_learned(route.protocol))
+                        add("route", vrf,
+                            fmt::format("prefix: {}, protocol: {}", yaml_word(prefix.str()),
+                                        yaml_word(route.protocol)));
+        comment(node + ": default routes that it does not learn today");
+        for (const auto& [vrf, table] : router.vrfs)
+            add_guards(vrf, table, router);
+    }
+
+    void add_session(const net::Session& session, const net::Snapshot& router) {
+        const auto neighbor = "neighbor: " + yaml_word(session.neighbor);
+        const auto name =
+            fmt::format("the session from {} to {}{}", node_, session.neighbor, net::in_vrf(session.vrf));
+        if (!session.established() || !router.vrfs.contains(session.vrf)) {
+            baseline_.left_out.push_back(name + (session.established()
+                                                     ? " is in a BGP view"
+                                                     : " is " + check::describe_state(session)));
+            return;
+        }
+        add("bgp_session", session.vrf, neighbor);
+        for (const auto& [family, state] : session.families) {
+            if (!state.negotiated)
+                continue;
+            const auto keys = neighbor + (family == "ipv4-unicast" ? "" : ", afi: " + family);
+            if (is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
+                add_count(session, keys, family == "ipv6-unicast", router.vrfs.at(session.vrf));
+            else if (family == "evpn" && !state.add_path)
+                add("bgp_prefixes", session.vrf, fmt::format("{}, exact: {}", keys, state.accepted));
+            else
+                baseline_.left_out.push_back(
+                    fmt::format("the {} prefixes of {} cannot be counted", family, name));
+        }
+    }
+
+    void add_count(const net::Session& session, const std::string& keys, bool is_v6,
+                   const net::Table& table) {
+        std::size_t certain = 0, doubtful = 0;
+        for (const auto& [prefix, state] : table) {
+            if (prefix.is_v6() != is_v6)
+                continue;
+            const auto path = std::ranges::find(state.paths, session.neighbor, &net::Path::from);
+            if (depends_on_order(prefix, session, path == state.paths.end() ? nullptr : &*path))
+                ++doubtful;
+            else
+                certain += path != state.paths.end();
+        }
+        if (doubtful == 0)
+            add("bgp_prefixes", session.vrf, fmt::format("{}, exact: {}", keys, certain));
+        else
+            add("bgp_prefixes", session.vrf,
+                fmt::format("{}, min: {}, max: {}", keys, certain, certain + doubtful),
+                " # A tie upstream goes to whichever path comes first.");
+    }
+
+    // If the tie goes to a path through our own AS, what the neighbor sends us is dropped as a loop.
+    bool depends_on_order(const net::Prefix& prefix, const net::Session& session,
+                          const net::Path* received) const {
+        const auto ties = ties_.find(prefix);
+        return ties != ties_.end() && std::ranges::any_of(ties->second, [&](const Tie& tie) {
+                   const auto looping = std::ranges::count_if(
+                       tie.paths, [&](auto* path) { return crosses(*path, session.local_as); });
+                   const bool is_upstream =
+                       tie.as_number == session.remote_as || (received && crosses(*received, tie.as_number));
+                   return is_upstream && looping > 0 && looping < std::ssize(tie.paths);
+               });
+    }
+
+    // By protocol: a lab that containerlab deployed by itself has a default route from the kernel.
+    void add_guards(const std::string& vrf, const net::Table& table, const net::Snapshot& router) {
+        std::set<std::pair<bool, std::string>> spoken;
+        for (const auto& session : router.sessions)
+            for (const auto& [family, state] : session.families)
+                if (session.vrf == vrf && state.negotiated &&
+                    is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
+                    spoken.emplace(family == "ipv6-unicast", "bgp");
+        for (const auto& [prefix, state] : table)
+            for (const auto& route : state.routes)
+                if (net::is_learned(route.protocol))
+                    spoken.emplace(prefix.is_v6(), route.protocol);
+        for (const auto& [is_v6, protocol] : spoken) {
+            const net::Prefix everything({.is_v6 = is_v6}, 0);
+            auto state = table.contains(everything) ? table.at(everything) : net::PrefixState();
+            net::reconcile(state.routes, state.paths);
+            if (std::ranges::find(state.routes, protocol, &net::Route::protocol) == state.routes.end())
+                add("route", vrf,
+                    fmt::format("prefix: {}, protocol: {}, present: false", yaml_word(everything.str()),
+                                yaml_word(protocol)));
+        }
+    }
+
+    std::map<net::Prefix, std::vector<Tie>> ties_;
+    Baseline baseline_;
+    std::string node_, pending_comment_;
+};
+
+} // namespace
+
+Baseline write_baseline(const LabSnapshot& snapshot, const topology::Topology& topology,
+                        const std::string& lab_file) {
+    auto baseline = std::move(BaselineWriter(snapshot).result());
+    auto head = fmt::format("# Recorded by `netdryrun record` from lab {}.\n"
+                            "# It says what the lab did, which may not be what it should do: review it.\n",
+                            one_line(topology.name));
+    if (!baseline.left_out.empty())
+        head += "#\n# Not recorded:\n";
+    for (const auto& item : baseline.left_out)
+        head += "#   " + one_line(item, 300) + "\n";
+    head += fmt::format("lab: {}\ntimeout: {:.0f}\n", yaml_word(lab_file),
+                        std::max(check::default_timeout, 2 * snapshot.waited).count());
+    Strings overrides;
+    for (const auto& [node, router] : snapshot.routers)
+        if (platform::detect(*topology.find(node)) != &platform::frr)
+            overrides.push_back(fmt::format("  {}: {{driver: frr}}\n", yaml_word(node)));
+    baseline.text =
+        head + (overrides.empty() ? "" : "nodes:\n" + join(overrides, "")) + "\nchecks:" + baseline.text;
+    return baseline;
+}
+
+} // namespace netdryrun::compare

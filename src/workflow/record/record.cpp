@@ -1,0 +1,57 @@
+#include "netdryrun/workflow/record/record.hpp"
+
+#include "netdryrun/workflow/record/baseline.hpp"
+#include "netdryrun/workflow/run/run.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
+
+namespace netdryrun::engine {
+namespace {
+
+void refuse_to_overwrite(const fs::path& file, bool force) {
+    if (!force && fs::exists(fs::symlink_status(file)))
+        throw Error("{} exists; --force replaces it", file.string());
+}
+
+} // namespace
+
+std::string Recording::outcome() const {
+    if (checks == 0)
+        return report.outcome();
+    return fmt::format(
+        "wrote {} to {}{}", counted(checks, "check"), file.string(),
+        left_out.empty() ? "" : fmt::format(", but left {} out", counted(left_out.size(), "thing")));
+}
+
+Task<Recording> record(const RecordRequest& request, Context context, Progress& progress, Stop stop) {
+    auto lab = check::load_topology(request.path, request.load_options);
+    adopt_frr_nodes(lab);
+    Recording recording{blank_report(lab), check::check_file_at(lab.path.parent_path() / ".")};
+    request.load_options.confine(recording.file);
+    refuse_to_overwrite(recording.file, request.force);
+
+    compare::LabSnapshot snapshot;
+    const Work work = [&](Site& site, report::Report& /*report*/, Stop inner) {
+        site.progress.enter("waiting for the lab to go quiet");
+        return process::into(snapshot, snapshot_when_quiet(site, {}, request.timeout, std::move(inner)));
+    };
+    auto& report = recording.report;
+    co_await with_lab(lab, request.options, context, progress, work, report, stop);
+    if (!report.error.empty())
+        co_return recording;
+
+    auto baseline = compare::write_baseline(snapshot, lab.topology, lab.path.filename().string());
+    recording.left_out = std::move(baseline.left_out);
+    if (baseline.checks == 0) {
+        report.status = report::Status::failed;
+        recording.left_out.emplace_back(
+            "everything: no session is established and no route is learned, so no file was written");
+        co_return recording;
+    }
+    refuse_to_overwrite(recording.file, request.force);
+    write_file(recording.file, baseline.text);
+    recording.checks = baseline.checks;
+    report.status = recording.left_out.empty() ? report::Status::passed : report::Status::failed;
+    co_return recording;
+}
+
+} // namespace netdryrun::engine

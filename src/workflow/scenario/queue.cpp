@@ -1,0 +1,118 @@
+#include "netdryrun/workflow/scenario/queue.hpp"
+
+#include "netdryrun/engine/checking.hpp"
+#include "netdryrun/workflow/scenario/scenario_run.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
+
+#include <list>
+
+namespace netdryrun::engine {
+
+struct ScenarioQueue::Copy {
+    Copy(const Stop& interrupt, const Stop& closed)
+        : stop(interrupt), on_close(closed, [this] {
+              if (!has_results)
+                  stop.request();
+          }) {}
+
+    bool has_results = false; // Then it must reach its end, where it is checked for daemons that died.
+    process::ChildStop stop;
+    std::stop_callback<std::function<void()>> on_close;
+};
+
+ScenarioQueue::ScenarioQueue(const check::CheckFile& file, report::Report& report)
+    : file_(file), report_(report), next_result_(file.checks.size()),
+      count_(report.checks.size() > file.checks.size() ? file.scenarios.size() : 0) {}
+
+Task<> ScenarioQueue::run_on_main(Site& site, Stop stop) {
+    if (!std::ranges::all_of(std::span(report_.checks).first(file_.checks.size()),
+                             &report::CheckResult::passed)) {
+        if (!stop.stop_requested())
+            explain_the_rest("not run: the main checks did not pass");
+        co_return;
+    }
+    is_open_ = true;
+    main_progress_ = &site.progress;
+    opened_.notify_all();
+    co_await take_turns(site, stop);
+    // Whether this lab is kept depends on all results.
+    while (in_progress_ > 0)
+        co_await scenario_ended_.wait();
+}
+
+Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
+    while (next_ < count_ && !stop.stop_requested()) {
+        const auto& scenario = file_.scenarios[next_++];
+        const auto results = std::span(report_.checks).subspan(next_result_, scenario.checks.size());
+        next_result_ += results.size();
+        ++in_progress_;
+        const std::function<void()> end_turn = [this] {
+            --in_progress_;
+            scenario_ended_.notify_all();
+        };
+        std::string trouble;
+        co_await process::finally(
+            process::into(trouble, run_scenario(site, scenario, results, report_.warnings, stop)), end_turn);
+        if (&site.progress != main_progress_)
+            main_progress_->done += results.size();
+        if (!trouble.empty()) {
+            report_.warnings.push_back(
+                {"not_restored", "",
+                 fmt::format("after '{}' the lab is not as it was: {}", scenario.name, trouble)});
+            explain_the_rest(fmt::format("not run: the lab did not recover from '{}'", scenario.name));
+        } else if (site.options.fail_fast && !stop.stop_requested() &&
+                   !std::ranges::all_of(results, &report::CheckResult::passed)) {
+            explain_the_rest("not run: the run ended at its first failure");
+        }
+    }
+}
+
+void ScenarioQueue::explain_the_rest(const std::string& reason) {
+    for (auto& result : std::span(report_.checks).subspan(next_result_))
+        result.detail = reason;
+    next_ = count_;
+    next_result_ = report_.checks.size();
+}
+
+void ScenarioQueue::close() {
+    closed_.request_stop();
+}
+
+Task<> ScenarioQueue::run_on_copies(const Options& options, Context context, Stop stop) {
+    std::list<Copy> copies;
+    if (options.deploy && context.labs.make_lab(file_)->shares_host())
+        while (copies.size() + 1 < std::min(options.lab_copies, count_))
+            copies.emplace_back(stop, closed_.get_token());
+    const auto run = [&](Copy& copy) { return run_copy(copy, options, context); };
+    co_await process::for_each(copies, run);
+}
+
+Task<> ScenarioQueue::run_copy(Copy& copy, Options options, Context context) {
+    options.is_copy = true;
+    options.keep = Keep::never;
+    Progress unseen;
+    report::Report own;
+    const Work work = [&](Site& site, report::Report& /*report*/, Stop stop) {
+        return join_in(copy, site, std::move(stop));
+    };
+    co_await with_lab(file_, options, context, unseen, work, own, copy.stop.token());
+    if (!own.error.empty() && copy.has_results)
+        error_ = "in a copy of the lab: " + own.error;
+    else if (!own.error.empty() && !copy.stop.requested())
+        report_.warnings.push_back(
+            {"copy_unused", "", "a copy of the lab could not take any scenario: " + own.error});
+    std::ranges::copy_if(own.warnings, std::back_inserter(report_.warnings),
+                         [](const Warning& warning) { return warning.code == "not_destroyed"; });
+}
+
+Task<> ScenarioQueue::join_in(Copy& copy, Site& site, Stop stop) {
+    const auto failure = co_await first_positive_failure(site, stop);
+    while (!is_open_ && !stop.stop_requested())
+        co_await opened_.wait(stop);
+    if (failure)
+        throw Error("{} -- {}", failure->name, failure->detail);
+    copy.has_results = next_ < count_ && !stop.stop_requested();
+    co_await take_turns(site, stop);
+}
+
+} // namespace netdryrun::engine

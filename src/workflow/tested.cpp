@@ -1,0 +1,79 @@
+#include "netdryrun/workflow/tested.hpp"
+
+namespace netdryrun::engine {
+namespace {
+
+// A lab may bind a huge folder. Past these the list is cut short, and says so.
+constexpr std::size_t most_hashed_files = 20'000;
+constexpr std::uintmax_t most_hashed_bytes = std::uintmax_t{1} << 30U;
+
+class Hasher {
+public:
+    explicit Hasher(const check::CheckFile& file)
+        : base_(fs::weakly_canonical(fs::absolute(file.path).parent_path())),
+          tested_{.config = (base_ / file.path.filename()).string(),
+                  .complete = file.topology.files_complete} {
+        add(tested_.config);
+        add(file.topology.file);
+        for (const auto& path : file.topology.files)
+            add(path);
+    }
+
+    std::string key_of(const fs::path& path) const { return path.lexically_relative(base_).generic_string(); }
+    report::Tested& tested() { return tested_; }
+
+private:
+    void add(const fs::path& path) {
+        try {
+            if (topology::is_kernel_path(path) || tested_.files.size() >= most_hashed_files)
+                tested_.complete = false;
+            else if (fs::is_directory(path))
+                add_folder(path);
+            else if ((bytes_ += fs::file_size(path)) <= most_hashed_bytes)
+                tested_.files[key_of(path)] = sha256_of_file(path);
+            else
+                throw Error("too large");
+        } catch (const std::runtime_error&) {
+            tested_.complete = false;
+        }
+    }
+
+    void add_folder(const fs::path& folder) {
+        // In order, so that a list that is cut short is cut at the same place each time.
+        for (const auto& entry : std::set<fs::directory_entry>(fs::directory_iterator(folder), {})) {
+            // A node resolves a link among its own files, so the link is all that it gets from here.
+            if (entry.is_symlink())
+                tested_.files[key_of(entry)] = sha256(fs::read_symlink(entry).string());
+            else
+                add(entry);
+        }
+    }
+
+    fs::path base_;
+    report::Tested tested_;
+    std::uintmax_t bytes_ = 0;
+};
+
+} // namespace
+
+report::Tested hash_files(const check::CheckFile& file) {
+    Hasher hasher(file);
+    auto& tested = hasher.tested();
+    tested.files[hasher.key_of(tested.config)] = file.sha256;
+    tested.files[hasher.key_of(file.topology.file)] = file.topology.sha256;
+    return std::move(tested);
+}
+
+Strings changed_since(const report::Tested& tested, const check::CheckFile& file) {
+    Hasher hasher(file);
+    std::vector<std::pair<std::string, std::string>> differing;
+    std::set_symmetric_difference(tested.files.begin(), tested.files.end(), hasher.tested().files.begin(),
+                                  hasher.tested().files.end(), std::back_inserter(differing));
+    Strings paths;
+    for (const auto& [path, hash] : differing)
+        if (paths.empty() || paths.back() != path)
+            paths.push_back(path);
+    return paths;
+}
+
+} // namespace netdryrun::engine
