@@ -3,9 +3,11 @@
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/process/descriptor.hpp"
 #include "netdryrun/process/spawn_launcher.hpp"
+#include "netdryrun/process/stream.hpp"
 #include "netdryrun/process/sync.hpp"
 
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/read.hpp>
 
 #include <csignal>
 
@@ -28,7 +30,7 @@ public:
     };
 
     State(const asio::any_io_executor& executor, const Program& program)
-        : output{Stream(executor), {}}, errors{Stream(executor), {}}, input_(executor), exit_watch_(executor),
+        : output{Stream(executor), {}}, errors{Stream(executor), {}}, exit_watch_(executor),
           process_(executor), most_output_(program.most_output) {
         Pipe in, out;
         std::optional<Pipe> err;
@@ -38,10 +40,13 @@ public:
         process_ = launch(executor, program);
         group_ = process_.id();
         Descriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, group_, 0)));
-        if (!pidfd)
-            throw Error("cannot watch {}: {}", program.argv.front(), std::strerror(errno));
+        if (!pidfd) {
+            const int cause = errno;
+            abandon(false);
+            throw Error("cannot watch {}: {}", program.argv.front(), std::strerror(cause));
+        }
         adopt(exit_watch_, pidfd);
-        adopt(input_, in.writer);
+        input.emplace(executor, std::move(in.writer));
         adopt(output.stream, out.reader);
         if (err)
             adopt(errors.stream, err->reader);
@@ -53,29 +58,22 @@ public:
         await_exit();
     }
 
-    void write(std::string_view text, bool then_close) {
-        const bool was_idle = unsent_.empty();
-        unsent_ += text;
-        closing_ |= then_close;
-        if (was_idle)
-            send();
-    }
-
     // Only while the leader is unreaped is its number sure to mean our group.
     void kill() {
-        if (!status && group_ > 1 && ::kill(-group_, SIGKILL) == 0)
+        if (group_ > 1 && ::kill(-group_, SIGKILL) == 0)
             killed_ = true;
     }
 
     void abandon(bool let_live) {
         if (!let_live)
             kill();
-        reap_group();
-        group_ = 0;
+        if (const auto group = std::exchange(group_, 0); group != 0 && killed_)
+            reap_group(exit_watch_.get_executor(), group);
         close_streams();
         process_.detach();
     }
 
+    std::optional<Writer> input;
     Source output, errors;
     std::optional<int> status;
     bool flooded = false;
@@ -88,33 +86,18 @@ private:
         stream.non_blocking(true);
     }
 
-    void send() {
-        if (!input_.is_open())
-            return;
-        const auto sent = ::write(input_.native_handle(), unsent_.data(), unsent_.size());
-        if (sent < 0 && errno != EAGAIN)
-            unsent_.clear(); // It has stopped reading; its exit will say why.
-        else if (sent > 0)
-            unsent_.erase(0, static_cast<std::size_t>(sent));
-        if (!unsent_.empty())
-            input_.async_wait(Stream::wait_write, [self = shared_from_this()](auto) { self->send(); });
-        else if (closing_)
-            input_.close();
-    }
-
-    // One block at a time, so that a flood cannot hold the loop. False if there was nothing.
+    // A little at a time, so that a flood cannot hold the loop. False if there was nothing.
     bool receive(Source& source) {
-        static std::array<char, 65536> block;
-        const auto size =
-            source.stream.is_open() ? ::read(source.stream.native_handle(), block.data(), block.size()) : -1;
-        if (size > 0)
-            source.text.append(block.data(), static_cast<std::size_t>(size));
+        constexpr std::size_t most_at_once = 65536;
+        boost::system::error_code error;
+        const auto size = asio::read(source.stream, asio::dynamic_buffer(source.text),
+                                     asio::transfer_exactly(most_at_once), error);
         const bool overflows = size > 0 && source.text.size() > most_output_;
         if (overflows) {
             flooded = true;
             kill();
         }
-        if (size == 0 || overflows)
+        if (overflows || (error && error != asio::error::would_block))
             source.stream.close();
         return size > 0;
     }
@@ -148,23 +131,27 @@ private:
         process_.wait(error);
         // A failed wait reports 0 as the status, which must not pass for success.
         const int native = error ? SIGKILL : process_.native_exit_code();
-        status = WIFSIGNALED(native) ? 128 + WTERMSIG(native) : WEXITSTATUS(native);
-        reap_group();
+        const int exit_status = WIFSIGNALED(native) ? 128 + WTERMSIG(native) : WEXITSTATUS(native);
+        const auto group = std::exchange(group_, 0);
+        if (killed_)
+            reap_group(exit_watch_.get_executor(), group,
+                       [self = shared_from_this(), exit_status] { self->finish(exit_status); });
+        else
+            finish(exit_status);
+    }
+
+    void finish(int exit_status) {
         while (receive(output) || receive(errors)) {
         }
         close_streams();
+        status = exit_status;
         announce();
     }
 
-    void reap_group() {
-        if (std::exchange(killed_, false))
-            while (waitpid(-group_, nullptr, 0) > 0 || errno == EINTR) {
-            }
-    }
-
     void close_streams() {
+        input.reset();
         boost::system::error_code ignored;
-        for (auto* stream : {&input_, &exit_watch_, &output.stream, &errors.stream})
+        for (auto* stream : {&exit_watch_, &output.stream, &errors.stream})
             stream->close(ignored);
     }
 
@@ -173,12 +160,11 @@ private:
         changed.notify_all();
     }
 
-    Stream input_, exit_watch_;
+    Stream exit_watch_;
     boost::process::v2::process process_;
     pid_t group_ = 0;
     std::size_t most_output_;
-    std::string unsent_;
-    bool closing_ = false, killed_ = false;
+    bool killed_ = false;
 };
 
 Task<Child> Child::start(const Program& program) {
@@ -202,11 +188,13 @@ Child::~Child() {
 }
 
 void Child::write(std::string_view text) {
-    state_->write(text, false);
+    if (state_->input)
+        state_->input->write(text);
 }
 
 void Child::close_input() {
-    state_->write("", true);
+    if (state_->input)
+        state_->input->close_when_sent();
 }
 
 std::string& Child::output() {

@@ -6,10 +6,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/redirect_error.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/asio/use_awaitable.hpp>
-
-#include <csignal>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -18,16 +15,6 @@ namespace netdryrun::process {
 namespace {
 
 namespace asio = boost::asio;
-
-constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP};
-
-void mask_interrupts(int how) {
-    sigset_t set;
-    sigemptyset(&set);
-    for (const int number : interrupts)
-        sigaddset(&set, number);
-    sigprocmask(how, &set, nullptr);
-}
 
 void run_to_end(asio::io_context& context, Task<> task) {
     std::exception_ptr failure;
@@ -42,30 +29,19 @@ void run_to_end(asio::io_context& context, Task<> task) {
 
 } // namespace
 
-void defer_interrupts() {
-    mask_interrupts(SIG_BLOCK);
-}
-
 int run_main(const std::function<Task<>(Stop)>& main) {
+    defer_interrupts();
     asio::io_context context(1);
-    std::stop_source stop;
-    int received = 0;
-    asio::signal_set signals(context);
-    for (const int number : interrupts)
-        signals.add(number);
-    signals.async_wait([&](const boost::system::error_code& error, int number) {
+    const std::stop_source stop;
+    asio::co_spawn(context, stop_at_interrupt(stop), [](const std::exception_ptr& error) {
         if (error)
-            return;
-        received = number;
-        stop.request_stop();
+            std::rethrow_exception(error);
     });
-    // A signal that came early must be seen before `main` starts anything.
-    mask_interrupts(SIG_UNBLOCK);
+    // An interrupt that came early must be seen before `main` starts anything.
     context.poll();
     context.restart();
     run_to_end(context, main(stop.get_token()));
-    defer_interrupts();
-    return received;
+    return first_interrupt();
 }
 
 void run_blocking(Task<> task) {

@@ -1,6 +1,9 @@
 #include "netdryrun/process/spawn_launcher.hpp"
 
 #include "netdryrun/base/error.hpp"
+#include "netdryrun/process/sync.hpp"
+
+#include <boost/asio/co_spawn.hpp>
 
 #include <csignal>
 
@@ -17,7 +20,22 @@ void prepare_to_be_a_parent() {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
+// No descriptor tells of a group's end, so this looks until no child is left in it.
+Task<> until_reaped(pid_t group) {
+    constexpr Seconds period{0.002};
+    for (pid_t reaped = 0; reaped >= 0;) {
+        reaped = waitpid(-group, nullptr, WNOHANG);
+        if (reaped == 0)
+            co_await pause(period);
+    }
+}
+
 } // namespace
+
+void reap_group(const boost::asio::any_io_executor& executor, pid_t group, std::function<void()> when_gone) {
+    boost::asio::co_spawn(executor, until_reaped(group),
+                          [when_gone = std::move(when_gone)](const std::exception_ptr&) { when_gone(); });
+}
 
 SpawnLauncher::SpawnLauncher(int input, int output, int errors) {
     posix_spawn_file_actions_init(&actions_);
@@ -54,7 +72,7 @@ boost::process::v2::process SpawnLauncher::operator()(const boost::asio::any_io_
         return boost::process::v2::process(executor, pid);
     } catch (const std::exception& error) {
         ::kill(-pid, SIGKILL);
-        waitpid(pid, nullptr, 0);
+        reap_group(executor, pid);
         throw Error("cannot watch {}: {}", argv[0], error.what());
     }
 }

@@ -1,5 +1,7 @@
 import json
+import os
 import signal
+import subprocess
 
 import pytest
 from harness import ping, read_until, route, session, wait_for
@@ -15,6 +17,20 @@ def test_an_interrupt_destroys_the_lab(lab, number, phase):
     run.send_signal(number)
     assert "interrupted" in lab.finish(run, exit_status=128 + number).report["error"]
     assert lab.processes() == [] and (lab.runtime == "netns" or lab.containers() == [])
+
+
+def test_a_second_interrupt_ends_a_run_that_is_stuck(netns):
+    """Nobody opens the pipe that its last report should go to."""
+    os.mkfifo(netns.folder / "pipe")
+    run = netns.bgp((1, 2)).save(UP, GUARD).begin("--junit", "pipe")
+    read_until(run, "holding")
+    run.send_signal(signal.SIGTERM)
+    wait_for(lambda: netns.processes() == [run.pid])
+    with pytest.raises(subprocess.TimeoutExpired):
+        run.wait(timeout=1)
+    run.send_signal(signal.SIGINT)
+    result = netns.finish(run, exit_status=128 + signal.SIGINT)
+    assert result.status == "error" and "may be left behind" in result.output
 
 
 def test_a_killed_run_leaves_no_lab_and_no_pass(netns):

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/process/interrupts.hpp"
 #include "netdryrun/report/batch.hpp"
 #include "netdryrun/runtime/containerlab/containerlab.hpp"
 #include "netdryrun/runtime/machine.hpp"
@@ -50,8 +51,7 @@ private:
 inline constexpr int exit_error = 2;
 /// `signal` is the one that interrupted the command, or 0.
 inline int exit_status(report::Status status, int signal) {
-    constexpr int signal_base = 128;
-    return signal == 0 ? report::exit_code_of(status) : signal_base + signal;
+    return signal == 0 ? report::exit_code_of(status) : process::exit_status_of_signal_0 + signal;
 }
 
 inline topology::LoadOptions load_options() {

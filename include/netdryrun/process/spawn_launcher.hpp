@@ -26,4 +26,8 @@ private:
     posix_spawnattr_t attributes_{};
 };
 
+/// Reaps the members of a group that has been killed, as they die, and then calls `when_gone`.
+void reap_group(
+    const boost::asio::any_io_executor& executor, pid_t group, std::function<void()> when_gone = [] {});
+
 } // namespace netdryrun::process
