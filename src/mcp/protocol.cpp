@@ -2,11 +2,6 @@
 
 #include "netdryrun/report/json.hpp"
 
-#include <boost/json/serialize.hpp>
-
-#include <poll.h>
-#include <unistd.h>
-
 namespace netdryrun::mcp {
 namespace {
 
@@ -35,24 +30,19 @@ bool is_identifier(const json::value& value) {
     return value.is_string() || value.is_int64() || value.is_uint64();
 }
 
-void send(json::object message) {
-    message["jsonrpc"] = "2.0";
-    const auto text = json::serialize(message) + '\n';
-    for (std::string_view rest = text; !rest.empty();) {
-        const auto written = write(STDOUT_FILENO, rest.data(), rest.size());
-        if (written < 0 && errno != EAGAIN && errno != EINTR)
-            return; // The client is gone, and its end of the input will say so.
-        rest.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(written, 0)));
-        if (pollfd output{STDOUT_FILENO, POLLOUT, 0}; !rest.empty())
-            poll(&output, 1, -1);
-    }
+json::object notification(std::string_view method, json::object params) {
+    return {{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(params)}};
 }
 
-void refuse(const json::value& id, const Refusal& refusal) {
+json::object error_response(const json::value& id, const Refusal& refusal) {
     json::object error{{"code", static_cast<int>(refusal.code)}, {"message", one_line(refusal.message)}};
     if (!refusal.data.is_null())
         error["data"] = refusal.data;
-    send({{"id", id}, {"error", std::move(error)}});
+    return {{"jsonrpc", "2.0"}, {"id", id}, {"error", std::move(error)}};
+}
+
+bool omits_unknown_id(std::string_view version) {
+    return version >= "2025-11-25";
 }
 
 const json::value& Request::id() const {
@@ -101,7 +91,7 @@ std::optional<Refusal> Request::flaw() const {
     return std::nullopt;
 }
 
-void Request::answer(json::object result, bool is_cacheable) const {
+json::object Request::answer(json::object result, bool is_cacheable) const {
     if (is_stateless() || method() == "server/discover") {
         result["resultType"] = "complete";
         result["_meta"] = json::object{{"io.modelcontextprotocol/serverInfo", server_info()}};
@@ -110,7 +100,15 @@ void Request::answer(json::object result, bool is_cacheable) const {
             result["cacheScope"] = "public";
         }
     }
-    send({{"id", id()}, {"result", std::move(result)}});
+    return {{"jsonrpc", "2.0"}, {"id", id()}, {"result", std::move(result)}};
+}
+
+std::string agreed_version(const Request& request) {
+    const auto older =
+        std::find_if(protocol_versions.begin() + 1, protocol_versions.end(), [&](const std::string& version) {
+            return request.param("protocolVersion") == version.c_str();
+        });
+    return older == protocol_versions.end() ? protocol_versions[1] : *older;
 }
 
 json::object introduction(const Request& request) {
@@ -120,11 +118,7 @@ json::object introduction(const Request& request) {
         result["supportedVersions"] = report::to_json(protocol_versions);
         return result;
     }
-    const auto older =
-        std::find_if(protocol_versions.begin() + 1, protocol_versions.end(), [&](const std::string& version) {
-            return request.param("protocolVersion") == version.c_str();
-        });
-    result["protocolVersion"] = older == protocol_versions.end() ? protocol_versions[1] : *older;
+    result["protocolVersion"] = agreed_version(request);
     result["serverInfo"] = server_info();
     return result;
 }

@@ -59,6 +59,42 @@ def test_both_generations_of_the_protocol(client):
     assert "needs 'keep_lab' as a boolean" in client.use("dry_run", keep_lab="yes")["error"]
 
 
+def test_an_error_has_a_null_id_only_in_the_older_revisions(client):
+    for version, has_id in (None, False), ("2025-03-26", True), ("2025-11-25", False):
+        if version:
+            client.ask("initialize", meta={}, protocolVersion=version)
+        for line in "{", '{"jsonrpc": "2.0", "method": "ping", "id": null}':
+            print(line, file=client.server.stdin, flush=True)
+            assert client.receive().get("id", "none") == (None if has_id else "none")
+
+
+def test_a_batch_gets_one_answer(client):
+    client.ask("initialize", meta={}, protocolVersion="2025-03-26")
+    notice = {"jsonrpc": "2.0", "method": "notifications/initialized"}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check_types"}}
+    for batch in [notice], [call, notice, {"jsonrpc": "2.0", "id": 2, "method": "ping"}, 5]:
+        print(json.dumps(batch), file=client.server.stdin, flush=True)
+    answers = {answer["id"]: answer for answer in client.receive()}
+    assert set(answers) == {1, 2, None} and answers[None]["error"]["code"] == -32600
+    assert "ping" in answers[1]["result"]["structuredContent"]["types"] and answers[2]["result"] == {}
+
+
+def test_a_client_that_does_not_read_holds_up_no_run(netns, client):
+    netns.bgp((1, 2)).save({**UP, "state": "wrong"})
+    for number in range(50):  # Their answers are far more than a pipe holds.
+        client.send("tools/list", id=number)
+    client.send("tools/call", id=50, name="dry_run")
+    evidence = netns.folder / "netdryrun-report.json"
+    wait_for(lambda: evidence.exists() and "'wrong' is not one of" in evidence.read_text())
+    assert [client.receive()["id"] for _ in range(51)] == list(range(51))
+
+
+def test_files_can_stand_for_the_client(netns):
+    netns.write("in", '{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n\n{"jsonrpc": "2.0", "id": 2, "method": "ping"}')
+    assert netns.call("-c", f"{PROGRAM} mcp <in >out", program=["sh"]) == (0, "")
+    assert [json.loads(line)["id"] for line in (netns.folder / "out").read_text().splitlines()] == [1, 2]
+
+
 def test_a_failure_is_explained_and_stays_small(netns, client):
     netns.bgp((1, 2)).save(UP, *[route("r1", "192.168.2.0/24", present=False) for _ in range(2000)])
     valid = client.use("validate")

@@ -25,9 +25,13 @@ struct Refusal {
 /// Whether the value can be a request's id or a progress token.
 bool is_identifier(const boost::json::value& value);
 
-/// Writes one message to standard output.
-void send(boost::json::object message);
-void refuse(const boost::json::value& id, const Refusal& refusal);
+boost::json::object notification(std::string_view method, boost::json::object params);
+
+/// The error that answers the request with this id.
+boost::json::object error_response(const boost::json::value& id, const Refusal& refusal);
+
+/// Whether, in this revision, an error about a message whose id cannot be read has no id. Before, it is null.
+bool omits_unknown_id(std::string_view version);
 
 /// A message from the client. Whatever it lacks reads as null.
 class Request {
@@ -42,7 +46,7 @@ public:
     /// False for a notification or a response.
     bool wants_answer() const;
     std::optional<Refusal> flaw() const;
-    void answer(boost::json::object result, bool is_cacheable = false) const;
+    boost::json::object answer(boost::json::object result, bool is_cacheable = false) const;
 
 private:
     const boost::json::value& version() const;
@@ -50,6 +54,9 @@ private:
 
     boost::json::value message_;
 };
+
+/// The revision that is spoken after this `initialize`.
+std::string agreed_version(const Request& request);
 
 /// The result of `initialize` or `server/discover`.
 boost::json::object introduction(const Request& request);
