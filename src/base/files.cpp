@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <fstream>
 #include <memory>
@@ -50,6 +51,10 @@ bool write_in_place(const fs::path& path, std::string_view content) {
     return file.good();
 }
 
+Error write_failure(const fs::path& path, int cause) {
+    return Error("cannot write {}: {}", path.string(), std::strerror(cause));
+}
+
 } // namespace
 
 std::string read_file(const fs::path& path, std::size_t most) {
@@ -64,23 +69,40 @@ std::string read_file(const fs::path& path, std::size_t most) {
 }
 
 void write_file(const fs::path& path, std::string_view content) {
-    const auto failure = [&] { return Error("cannot write {}: {}", path.string(), std::strerror(errno)); };
+    if (!is_stream(path))
+        DraftFile(path, content).put_in_place();
+    else if (!write_in_place(path, content))
+        throw write_failure(path, errno);
+}
+
+bool is_stream(const fs::path& path) {
     std::error_code ignored;
-    // A pipe or a device, such as /dev/stdout, must not be replaced.
-    if (fs::is_other(path, ignored)) {
-        if (!write_in_place(path, content))
-            throw failure();
-        return;
-    }
-    const auto target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path, ignored) : path;
-    const auto draft = target.parent_path() / fmt::format(".netdryrun-{}.tmp", getpid());
-    fs::remove(draft, ignored);
-    if (!write_in_place(draft, content) || std::rename(draft.c_str(), target.c_str()) != 0) {
+    return fs::is_other(path, ignored);
+}
+
+DraftFile::DraftFile(fs::path path, std::string_view content) : path_(std::move(path)) {
+    static std::atomic<unsigned> drafts = 0;
+    std::error_code ignored;
+    if (fs::is_directory(path_, ignored))
+        throw write_failure(path_, EISDIR);
+    target_ = fs::is_symlink(path_, ignored) ? fs::weakly_canonical(path_, ignored) : path_;
+    draft_ = target_.parent_path() / fmt::format(".netdryrun-{}-{}.tmp", getpid(), ++drafts);
+    fs::remove(draft_, ignored);
+    if (!write_in_place(draft_, content)) {
         const int cause = errno;
-        fs::remove(draft, ignored);
-        errno = cause;
-        throw failure();
+        fs::remove(draft_, ignored);
+        throw write_failure(path_, cause);
     }
+}
+
+DraftFile::~DraftFile() {
+    std::error_code ignored;
+    fs::remove(draft_, ignored);
+}
+
+void DraftFile::put_in_place() {
+    if (std::rename(draft_.c_str(), target_.c_str()) != 0)
+        throw write_failure(path_, errno);
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

@@ -3,6 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <csignal>
+
 namespace netdryrun::cli {
 namespace {
 
@@ -65,7 +67,11 @@ private:
         for (const auto& [option, path] : report_options_)
             if (!option->results().empty())
                 *path = option->results().back();
-        claim_reports(settings_.reports, report::Batch::of(report::error_report("", error)));
+        try {
+            claim_reports(settings_.reports, report::Batch::of(report::error_report("", error)));
+        } catch (const Error& trouble) {
+            Console::complain(fmt::format("netdryrun: {}", trouble.what()));
+        }
     }
 
     void add_path(CLI::App& command) {
@@ -287,6 +293,8 @@ private:
 } // namespace
 
 int main(int argc, char** argv) {
+    // Past `ulimit -f` a write must fail, and not end the program with an earlier report in place.
+    std::signal(SIGXFSZ, [](int) {});
     try {
         return CommandLine().run(argc, argv);
     } catch (const std::exception& error) {

@@ -54,7 +54,7 @@ void print_comparison(Console& console, const compare::Comparison& comparison) {
                                            : "");
 }
 
-Documents documents_of(const ReportPaths& paths, const compare::Comparison& comparison) {
+report::Documents documents_of(const ReportPaths& paths, const compare::Comparison& comparison) {
     return {{paths.json, [&] { return compare::json_document(comparison); }},
             {paths.markdown, [&] { return compare::markdown_document(comparison); }}};
 }
@@ -64,7 +64,7 @@ Documents documents_of(const ReportPaths& paths, const compare::Comparison& comp
 int compare(const Settings& settings) {
     process::defer_interrupts();
     auto comparison = compare::unfinished_comparison();
-    claim_documents(documents_of(settings.reports, comparison));
+    report::claim(documents_of(settings.reports, comparison));
     if (settings.paths.size() != (settings.base.empty() ? 2U : 1U))
         throw Error("compare takes BEFORE and AFTER, or --base and at most one PATH");
     if (!settings.draft.empty() && !settings.force && fs::exists(settings.draft))
@@ -75,11 +75,14 @@ int compare(const Settings& settings) {
                                             settings.options,       load_options()};
     Console console;
     const int signal = run_shown(engine::compare_labs, request, settings, "compare", console, comparison);
-    write_documents(documents_of(settings.reports, comparison));
+    report::Documents draft;
+    if (comparison.error.empty())
+        draft.push_back({settings.draft, [&] { return compare::draft_intent(comparison.differences); }});
+    report::publish(
+        documents_of(settings.reports, comparison),
+        [&](const std::string& reason) { comparison.withdraw(reason); }, draft);
     add_to_job_summary([&] { return compare::markdown_document(comparison); });
     annotate(report::Batch::of(comparison.after.report));
-    if (!settings.draft.empty() && comparison.error.empty())
-        write_file(settings.draft, compare::draft_intent(comparison.differences));
     print_comparison(console, comparison);
     return exit_status(comparison.status, signal);
 }

@@ -3,6 +3,7 @@
 #include "netdryrun/cli/report_files.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/workflow/batch/batch.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
 namespace netdryrun::cli {
 namespace {
@@ -26,22 +27,21 @@ Task<> run_labs(const Settings& settings, engine::BatchRun& labs, Console& conso
         if (job.file)
             console.follow(job.progress, batch.is_single ? job.file->topology.name : job.file->path.string());
     const std::function<void(const report::Batch::Entry&)> on_done = [&](const report::Batch::Entry& lab) {
-        if (!batch.is_single)
-            print_lab_end(console, lab);
-        try {
-            write_lab_report(settings.reports, lab);
-        } catch (const Error& error) {
-            batch.error = error.what();
-        }
+        if (batch.is_single)
+            return;
+        print_lab_end(console, lab);
+        write_lab_report(settings.reports, lab);
     };
 
     const auto status = [&] { return describe(labs.jobs()); };
     co_await console.while_showing(status, labs.run(rig.context(), settings.parallel, on_done, stop));
 }
 
-int conclude(Console& console, const ReportPaths& paths, const report::Batch& batch, int signal) {
+int conclude(Console& console, const ReportPaths& paths, report::Batch& batch, int signal) {
+    if (signal != 0 && batch.status() == report::Status::passed)
+        batch.withdraw(std::string(engine::interrupted));
     publish_reports(paths, batch);
-    if (batch.is_single && batch.error.empty())
+    if (batch.is_single)
         print_report(console, batch.labs.front().report);
     else
         print_batch(console, batch);
@@ -69,10 +69,18 @@ int run(const Settings& settings) {
 }
 
 int merge(const Settings& settings) {
-    const auto batch = report::merge({settings.paths.begin(), settings.paths.end()});
-    claim_reports(settings.reports, {.error = std::string(report::unfinished)});
-    for (const auto& lab : batch.labs)
-        write_lab_report(settings.reports, lab);
+    const report::Batch unfinished{.error = std::string(report::unfinished)};
+    const auto is_report_folder = [&](const fs::path& shard) {
+        std::error_code ignored;
+        return fs::equivalent(shard, settings.reports.folder, ignored);
+    };
+    // A shard's own folder can be claimed only once it has been read.
+    auto apart_from_shards = settings.reports;
+    if (std::ranges::any_of(settings.paths, is_report_folder))
+        apart_from_shards.folder.clear();
+    claim_reports(apart_from_shards, unfinished);
+    auto batch = report::merge({settings.paths.begin(), settings.paths.end()});
+    claim_reports(settings.reports, unfinished);
     Console console;
     for (const auto& lab : batch.labs)
         if (lab.report.status != report::Status::passed)

@@ -1,7 +1,9 @@
 #include "netdryrun/embedded/netdryrun.schema.json.hpp"
 #include "netdryrun/mcp/result.hpp"
 #include "netdryrun/mcp/tools.hpp"
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/report/batch.hpp"
+#include "netdryrun/report/files.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/tested.hpp"
 
@@ -15,17 +17,22 @@ Task<boost::json::object> run_and_report(Call& call, engine::Options options) {
     const auto path = check::check_file_at(call.path("path"));
     const auto evidence_file = path.parent_path() / "netdryrun-report.json";
     workbench.load_options.confine(evidence_file);
+    auto report = report::error_report(path.string(), std::string(report::unfinished));
+    const report::Documents evidence{{evidence_file, [&] { return report::report_text(report); }}};
+    if (fs::exists(path) || fs::exists(evidence_file))
+        report::claim(evidence);
     if (!fs::exists(path))
         throw Error("there is no {}", path.string());
-    auto report = report::error_report(path.string(), std::string(report::unfinished));
-    write_file(evidence_file, report::report_text(report));
     try {
         const auto file = check::load(path, workbench.load_options);
         report = co_await engine::run(file, options, workbench.context, call.progress, call.stop);
     } catch (const Error& error) {
         report.error = error.what();
     }
-    write_file(evidence_file, report::report_text(report));
+    const auto publish = [&] {
+        report::publish(evidence, [&](const std::string& reason) { report.withdraw(reason); });
+    };
+    co_await process::on_thread(publish);
     co_return result_of(report, evidence_file);
 }
 

@@ -1,6 +1,8 @@
 #include "netdryrun/mcp/result.hpp"
 #include "netdryrun/mcp/tools.hpp"
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/report/comparison_forms.hpp"
+#include "netdryrun/report/files.hpp"
 #include "netdryrun/workflow/compare/compare.hpp"
 #include "netdryrun/workflow/record/record.hpp"
 
@@ -29,10 +31,18 @@ boost::json::object result_of(const compare::Comparison& comparison, const fs::p
 } // namespace
 
 Task<boost::json::object> compare_labs(Call& call) {
+    const auto& workbench = call.workbench;
+    const auto after = call.path("after");
+    const auto evidence_file =
+        (fs::is_directory(after) ? after : after.parent_path()) / "netdryrun-compare.json";
+    workbench.load_options.confine(evidence_file);
+    auto comparison = compare::unfinished_comparison();
+    const report::Documents evidence{{evidence_file, [&] { return compare::json_document(comparison); }}};
+    report::claim(evidence);
+
     if (call.arguments.contains("before") == call.arguments.contains("base"))
         throw Error("compare needs either 'before' or 'base'");
-    const auto& workbench = call.workbench;
-    engine::ComparisonRequest request{.after = call.path("after"),
+    engine::ComparisonRequest request{.after = after,
                                       .base = call.text("base"),
                                       .exclude = call.texts("exclude"),
                                       .options = workbench.options,
@@ -42,14 +52,11 @@ Task<boost::json::object> compare_labs(Call& call) {
         request.before = call.path("before");
     if (call.arguments.contains("intent"))
         request.intent = call.path("intent");
-    const auto evidence_file =
-        (fs::is_directory(request.after) ? request.after : request.after.parent_path()) /
-        "netdryrun-compare.json";
-    workbench.load_options.confine(evidence_file);
-    write_file(evidence_file, compare::json_document(compare::unfinished_comparison()));
-    const auto comparison =
-        co_await engine::compare_labs(request, workbench.context, call.progress, call.stop);
-    write_file(evidence_file, compare::json_document(comparison));
+    comparison = co_await engine::compare_labs(request, workbench.context, call.progress, call.stop);
+    const auto publish = [&] {
+        report::publish(evidence, [&](const std::string& reason) { comparison.withdraw(reason); });
+    };
+    co_await process::on_thread(publish);
     co_return result_of(comparison, evidence_file);
 }
 

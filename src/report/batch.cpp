@@ -34,6 +34,14 @@ Status Batch::status() const {
     return worst == Status::passed && std::ranges::any_of(labs, &Entry::cancelled) ? Status::error : worst;
 }
 
+void Batch::withdraw(const std::string& reason) {
+    if (!is_single)
+        error += (error.empty() ? "" : "\n") + reason;
+    for (auto& lab : labs)
+        if (is_single || lab.report.status == Status::passed)
+            lab.report.withdraw(reason);
+}
+
 std::string Batch::outcome() const {
     if (!error.empty())
         return error;

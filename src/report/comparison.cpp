@@ -91,9 +91,20 @@ void Comparison::conclude(const Intent& intent) {
     status = !reasons.empty() ? Status::inconclusive : has_failed ? Status::failed : Status::passed;
 }
 
+void Comparison::withdraw(const std::string& reason) {
+    error += (error.empty() ? "" : "\n") + reason;
+    inconclusive_reason.clear();
+    status = Status::error;
+    if (after.report.status == Status::passed)
+        after.report.withdraw(reason);
+}
+
 std::string Comparison::outcome() const {
-    if (status == Status::error || status == Status::inconclusive)
-        return error + inconclusive_reason;
+    if (status == Status::error)
+        return error;
+    const auto left_out = excluded.empty() ? "" : "; excluded: " + one_line(join_some(excluded, 10), 500);
+    if (status == Status::inconclusive)
+        return inconclusive_reason + left_out;
     Strings parts{differences.empty()
                       ? "no difference"
                       : fmt::format("{}, {} declared", counted(undeclared(), "undeclared difference"),
@@ -102,7 +113,7 @@ std::string Comparison::outcome() const {
         parts.push_back(counted(unmet_intent.size(), "declared change") + " did not happen");
     if (!after.report.checks.empty())
         parts.push_back(after.report.outcome());
-    return join(parts, "; ");
+    return join(parts, "; ") + left_out;
 }
 
 Comparison unfinished_comparison() {

@@ -72,6 +72,12 @@ void Report::conclude() {
     }
 }
 
+void Report::withdraw(const std::string& reason) {
+    error += (error.empty() ? "" : "\n") + reason;
+    stored_text = nullptr;
+    conclude();
+}
+
 std::string Report::outcome() const {
     if (status == Status::error)
         return error;

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 import yaml
-from harness import EXIT_OF, PROGRAM, ROOT, SHARED, route, session, validate
+from harness import EXIT_OF, PROGRAM, QUICK, ROOT, SHARED, route, session, validate
 
 # Longer than in other tests: it alone stands between a snapshot and an update that is on its way.
 SETTLING = ["--settle", "4", "--interval", "1"]
@@ -99,7 +99,8 @@ def test_what_cannot_be_read_prevents_a_pass_unless_excluded(netns):
             side.configure_bgp(n, "address-family l2vpn evpn", f"neighbor 10.0.12.{3 - n} activate", "exit-address-family")
     document = compare_sides(netns, before, after)
     assert document["status"] == "inconclusive" and document["not_compared"][0].startswith("r1:evpn")
-    assert compare(netns, "before", "after", "--exclude", "evpn")["status"] == "passed"
+    status, output = netns.call("compare", "before", "after", "--runtime", "netns", *QUICK, "--exclude", "evpn")
+    assert status == 0 and output.splitlines()[-1].startswith("PASSED: no difference; excluded: evpn (")
     assert "did you mean 'r1'" in compare(netns, "before", "after", "--exclude", "R1")["error"]
 
 

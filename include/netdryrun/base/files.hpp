@@ -17,6 +17,23 @@ std::string read_file(const fs::path& path, std::size_t most = largest_input);
 /// Replaces `path` in one step, so that a reader sees the old content or all of the new. Throws Error.
 void write_file(const fs::path& path, std::string_view content);
 
+/// Whether `path` is a pipe or a device, such as /dev/stdout, which is written to and never replaced.
+bool is_stream(const fs::path& path);
+
+/// A file's next content, kept beside it until it is put in place, and otherwise removed. Throws Error.
+class DraftFile {
+public:
+    DraftFile(fs::path path, std::string_view content);
+    DraftFile(const DraftFile&) = delete;
+    DraftFile& operator=(const DraftFile&) = delete;
+    ~DraftFile();
+
+    void put_in_place();
+
+private:
+    fs::path path_, target_, draft_;
+};
+
 /// Whether `path` is `folder` or lies below it. Both must be canonical.
 bool is_within(const fs::path& path, const fs::path& folder);
 

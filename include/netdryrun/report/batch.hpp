@@ -36,6 +36,9 @@ struct Batch {
     /// The worst of its labs, leaving aside those that were cancelled.
     Status status() const;
 
+    /// Makes the batch an error, and with it each lab that passed.
+    void withdraw(const std::string& reason);
+
     /// "18 of 20 labs passed, 2 failed", or a single lab's own.
     std::string outcome() const;
 };

@@ -26,6 +26,9 @@ struct Comparison {
     /// Fills in the differences and the status from the two sides, unless there is an error already.
     void conclude(const Intent& intent);
 
+    /// Turns the verdict into an error, for something that went wrong after it was reached.
+    void withdraw(const std::string& reason);
+
     /// What could not be snapshotted, and was not excluded.
     Strings gaps() const;
     bool has_identical_files() const;

@@ -92,6 +92,9 @@ struct Report {
     /// Sets the status from the error, if there is one, or else from the checks.
     void conclude();
 
+    /// Turns the verdict into an error, for something that went wrong after it was reached.
+    void withdraw(const std::string& reason);
+
     /// "3 of 4 checks passed", or why the run says nothing.
     std::string outcome() const;
 };
