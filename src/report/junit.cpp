@@ -37,6 +37,23 @@ void add_totals(pugi::xml_node node, Seconds time) {
     set(node, "time", fmt::format("{:.3f}", time.count()));
 }
 
+// GitLab shows only the first of the cases that share a class and a name, so a pass could hide a failure.
+void number_repeated_names(pugi::xml_node suites) {
+    std::map<std::pair<std::string, std::string>, int> uses;
+    for (const auto suite : suites.children("testsuite"))
+        for (const auto test : suite.children("testcase")) {
+            const std::string group = test.attribute("classname").value(),
+                              name = test.attribute("name").value();
+            auto& count = uses[{group, name}];
+            if (++count == 1)
+                continue;
+            const auto numbered = [&] { return fmt::format("{} ({})", name, count); };
+            while (!uses.try_emplace({group, numbered()}, 1).second)
+                ++count;
+            test.attribute("name") = numbered().c_str();
+        }
+}
+
 void add_suite(pugi::xml_node suites, const Report& report) {
     auto suite = suites.append_child("testsuite");
     set(suite, "name", report.lab.empty() ? report.config : report.lab + " (" + report.config + ")");
@@ -72,6 +89,7 @@ std::string junit(const Batch& batch) {
         add_suite(suites, error_report("batch", batch.error));
     for (const auto& lab : batch.labs)
         add_suite(suites, lab.report);
+    number_repeated_names(suites);
     add_totals(suites, batch.duration);
     std::ostringstream text;
     document.save(text, "  ");

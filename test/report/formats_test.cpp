@@ -4,6 +4,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include <set>
+
 using namespace netdryrun;
 
 BOOST_AUTO_TEST_SUITE(report_formats)
@@ -41,6 +43,18 @@ BOOST_AUTO_TEST_CASE(markdown_fits_a_pull_request_comment) {
     batch.is_single = false;
     batch.labs.assign(300, {huge_failure(20), "file"});
     BOOST_TEST(report::markdown(batch).size() < 65'536U);
+}
+
+BOOST_AUTO_TEST_CASE(no_two_junit_cases_share_a_name) {
+    report::Report report{.status = report::Status::failed, .lab = "lab"};
+    for (const auto* name : {"up", "up (2)", "up", "up (3)"})
+        report.checks.push_back({.name = name, .node = "r1"});
+    report::Batch batch{.labs = {{report}, {report}}};
+    std::set<std::string> cases;
+    for (const auto text = report::junit(batch); const auto line : lines(text))
+        if (contains(line, "<testcase"))
+            cases.emplace(line);
+    BOOST_TEST(cases.size() == 8U);
 }
 
 BOOST_AUTO_TEST_CASE(a_report_that_is_read_back_shows_the_same) {
