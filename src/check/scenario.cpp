@@ -50,6 +50,13 @@ private:
             problems_.stop_at(fields.position_of("checks"),
                               fmt::format("the scenarios come to more than the limit of {} checks",
                                           input::most_list_entries));
+        // Each of its checks is named after it.
+        if ((total_name_bytes_ += scenario.name.size() * scenario.checks.size()) > 2 * largest_input)
+            problems_.stop_at(
+                fields.position_of("name"),
+                fmt::format(
+                    "the scenarios' names, once for each check, come to more than the limit of {} MiB",
+                    2 * largest_input >> 20U));
         if (!names_.insert(scenario.name).second && !scenario.name.empty())
             fields.reject("name", "there is already a scenario named '{}'", scenario.name);
         for (auto& check : scenario.checks)
@@ -178,7 +185,7 @@ private:
     const topology::Topology& topology_;
     CheckReader& checks_;
     input::Problems& problems_;
-    std::size_t total_checks_;
+    std::size_t total_checks_, total_name_bytes_ = 0;
     std::set<std::string> names_;
 };
 

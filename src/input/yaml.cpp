@@ -43,12 +43,13 @@ public:
         auto node = make(Yaml::Kind::scalar, mark);
         node->quoted = tag != "?";
         node->text = value;
+        node->bytes = value.size();
         if (node->quoted && quote_runs_away(text_, static_cast<std::size_t>(mark.pos)))
             problems_.stop_at(node->position, "this quote is not closed, so it swallows the lines after it");
         if (valid_utf8(value).size() != value.size())
             problems_.add(node->position, "this text is not UTF-8; save the file as UTF-8");
         refuse_custom(tag, mark);
-        add({std::move(node), 1, 1, value.size()}, anchor);
+        add({std::move(node)}, anchor);
     }
 
     void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -56,7 +57,7 @@ public:
         if (found == anchors_.end())
             problems_.stop_at(position_of(mark), "this alias refers to the value that holds it");
         last_ = position_of(mark);
-        count(found->second.values - 1, found->second.bytes);
+        count(found->second.node->values - 1, found->second.node->bytes);
         add(found->second, 0);
     }
 
@@ -73,16 +74,16 @@ public:
     void OnMapEnd() override { close(); }
 
 private:
-    // A finished value, and its extent with aliases expanded.
+    // A finished value, and its depth with aliases expanded.
     struct Built {
         YamlPtr node;
-        std::size_t values = 1, depth = 1, bytes = 0;
+        std::size_t depth = 1;
     };
 
     struct Open {
         std::shared_ptr<Yaml> node;
         YAML::anchor_t anchor = 0;
-        Built extent;
+        std::size_t depth = 1;
         YamlPtr key;
         std::vector<YamlPtr> merges;
         std::unordered_map<std::string, int> key_lines;
@@ -122,8 +123,7 @@ private:
             for (const auto& entry : merged->entries)
                 if (done.key_lines.emplace(entry.key, 0).second)
                     done.node->entries.push_back(entry);
-        done.extent.node = std::move(done.node);
-        add(done.extent, done.anchor);
+        add({std::move(done.node), done.depth}, done.anchor);
     }
 
     void add(const Built& built, YAML::anchor_t anchor) {
@@ -137,9 +137,11 @@ private:
             return;
         }
         auto& parent = open_.back();
-        parent.extent.values += built.values;
-        parent.extent.bytes += built.bytes;
-        parent.extent.depth = std::max(parent.extent.depth, built.depth + 1);
+        parent.node->values += built.node->values;
+        parent.node->bytes += built.node->bytes;
+        parent.depth = std::max(parent.depth, built.depth + 1);
+        if (parent.node->items.size() == most_list_entries)
+            problems_.stop_at(last_, too_many_entries());
         if (parent.node->kind == Yaml::Kind::list)
             parent.node->items.push_back(built.node);
         else if (!parent.key)

@@ -13,41 +13,14 @@ std::string too_many_values() {
     return fmt::format("more than the limit of {} values, counting each use of an alias", most_values);
 }
 
-void refuse_oversized(std::string_view text, Problems& problems) {
-    constexpr std::size_t most_open_brackets = 10'000; // Brackets in strings count too, hence the slack.
-    std::size_t dashes = 0, flow_maps = 0, aliases = 0, separators = 0, open_brackets = 0;
-    Position position{1, 0};
-    char before = '\n';
-    for (std::size_t at = 0; at < text.size(); before = text[at++]) {
-        const char c = text[at];
-        if (c == '#' && (before == '\n' || before == ' ')) {
-            at = std::min(text.find('\n', at), text.size()) - 1;
-            continue;
-        }
-        if (c == '\0')
-            problems.stop_at(position, "this is not a text file; save it as UTF-8");
-        position.line += c == '\n';
-        dashes += before == '-' && (c == ' ' || c == '\n');
-        flow_maps += c == '{';
-        aliases += c == '*' && (before == ' ' || before == ',');
-        separators += c == ',' || (before == ':' && c == ' ');
-        open_brackets += c == '[' || c == '{';
-        open_brackets -= (c == ']' || c == '}') && open_brackets > 0;
-        if (open_brackets > most_open_brackets)
-            problems.stop_at(position, nested_too_deep());
-        if (separators > most_values / 2)
-            problems.stop_at(position, too_many_values());
-        if (std::max({dashes, flow_maps, aliases}) > most_list_entries)
-            problems.stop_at(position, fmt::format("more than the limit of {} checks or other list entries",
-                                                   most_list_entries));
-    }
+std::string too_many_entries() {
+    return fmt::format("more than the limit of {} checks or other list entries", most_list_entries);
 }
 
-bool quote_runs_away(std::string_view text, std::size_t start) {
-    while (start < text.size() && (text[start] == '&' || text[start] == '!')) // An anchor or a tag.
-        start = text.find_first_not_of(" \n", text.find_first_of(" \n", start));
-    if (start >= text.size() || (text[start] != '"' && text[start] != '\''))
-        return false;
+namespace {
+
+// Where the quote that opens at `start` closes, or the end of the text.
+std::size_t closing_quote(std::string_view text, std::size_t start) {
     const char quote = text[start];
     auto end = start + 1;
     for (; end < text.size(); ++end) {
@@ -56,6 +29,74 @@ bool quote_runs_away(std::string_view text, std::size_t start) {
         else if (text[end] == quote)
             break;
     }
+    return std::min(end, text.size());
+}
+
+// Counts the values that punctuation promises, at the least.
+class SizeEstimate {
+public:
+    explicit SizeEstimate(Problems& problems) : problems_(problems) {}
+
+    void add_line(std::string_view line) {
+        ++position_.line;
+        if (is_in('\0', line))
+            problems_.stop_at(position_, "this is not a text file; save it as UTF-8");
+        char last_mark = ':';
+        for (std::size_t at = 0; at < line.size(); ++at) {
+            const char c = line[at];
+            if (c == '#' && (at == 0 || line[at - 1] == ' '))
+                break;
+            if ((c == '"' || c == '\'') && is_in(last_mark, std::string_view(":-,[{")))
+                at = closing_quote(line, at);
+            else
+                add_character(c, at + 1 == line.size() || line[at + 1] == ' ', last_mark);
+            last_mark = c == ' ' ? last_mark : c;
+        }
+    }
+
+private:
+    void add_character(char c, bool ends_word, char last_mark) {
+        constexpr std::size_t most_open_brackets =
+            10'000; // Brackets in plain text count too, hence the slack.
+        if (c == '[' || c == '{')
+            commas_.push_back(0);
+        else if ((c == ']' || c == '}') && !commas_.empty())
+            commas_.pop_back();
+        const bool separates = c == ',' && !commas_.empty();
+        const bool starts_entry = c == '-' && ends_word && (last_mark == ':' || last_mark == '-');
+        values_ += separates || starts_entry || c == '[' || c == '{' ||
+                   (c == ':' && (ends_word || last_mark == '"'));
+        if (commas_.size() > most_open_brackets)
+            problems_.stop_at(position_, nested_too_deep());
+        if (separates && ++commas_.back() > most_list_entries)
+            problems_.stop_at(position_, too_many_entries());
+        if (values_ > most_values)
+            problems_.stop_at(position_, too_many_values());
+    }
+
+    Problems& problems_;
+    Position position_;
+    std::vector<std::size_t> commas_; // For each open bracket.
+    std::size_t values_ = 0;
+};
+
+} // namespace
+
+void refuse_oversized(std::string_view text, Problems& problems) {
+    SizeEstimate estimate(problems);
+    for (std::size_t start = 0; start < text.size();) {
+        const auto end = std::min(text.find('\n', start), text.size());
+        estimate.add_line(text.substr(start, end - start));
+        start = end + 1;
+    }
+}
+
+bool quote_runs_away(std::string_view text, std::size_t start) {
+    while (start < text.size() && (text[start] == '&' || text[start] == '!')) // An anchor or a tag.
+        start = text.find_first_not_of(" \n", text.find_first_of(" \n", start));
+    if (start >= text.size() || (text[start] != '"' && text[start] != '\''))
+        return false;
+    const auto end = closing_quote(text, start);
     if (end >= text.size())
         return true;
     const auto scalar = text.substr(start, end - start + 1);

@@ -1,6 +1,7 @@
 #include "netdryrun/topology/expand.hpp"
 
 #include "netdryrun/base/error.hpp"
+#include "netdryrun/base/files.hpp"
 
 #include <utility>
 
@@ -57,6 +58,9 @@ std::string expand_environment(std::string_view text) {
         }
         result += value.value_or("$");
         text.remove_prefix(value ? length : 0);
+        if (result.size() > largest_input)
+            throw Error("with its variables expanded, the topology is larger than the limit of {} MiB",
+                        largest_input >> 20U);
     }
     return result.append(text);
 }

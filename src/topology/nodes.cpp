@@ -1,3 +1,4 @@
+#include "netdryrun/topology/env_file.hpp"
 #include "netdryrun/topology/expand.hpp"
 #include "netdryrun/topology/reader.hpp"
 
@@ -35,11 +36,31 @@ struct Sections {
     const Yaml *defaults, *kinds, *groups;
 };
 
+// Each node gets its own copy of what it inherits, so a small file could otherwise fill the memory.
+class InheritanceLimit {
+public:
+    explicit InheritanceLimit(input::Problems& problems) : problems_(problems) {}
+
+    void count(input::Position position, std::size_t values, std::size_t bytes) {
+        constexpr std::size_t most_inherited_values = 1'000'000;
+        if ((values_ += values) > most_inherited_values || (bytes_ += bytes) > largest_input)
+            problems_.stop_at(position,
+                              fmt::format("what the nodes inherit comes to more than the limit of {} values "
+                                          "or {} MiB, counting it once for each node",
+                                          most_inherited_values, largest_input >> 20U));
+    }
+
+private:
+    input::Problems& problems_;
+    std::size_t values_ = 0, bytes_ = 0;
+};
+
 class NodeReader {
 public:
     NodeReader(const Yaml::Entry& entry, const Sections& sections, const LoadOptions& options,
-               input::Problems& problems, Topology& topology)
-        : options_(options), problems_(problems), topology_(topology), own_(*entry.value) {
+               input::Problems& problems, InheritanceLimit& inherited, Topology& topology)
+        : options_(options), problems_(problems), inherited_(inherited), topology_(topology),
+          own_(*entry.value) {
         node_.name = entry.key;
         node_.position = entry.position;
         const auto group_named_by = [&](const Yaml* layer) {
@@ -49,9 +70,12 @@ public:
             "kind", {&own_, group_named_by(&own_), group_named_by(sections.defaults), sections.defaults}));
         const auto* kind = child(sections.kinds, node_.kind);
         const auto* group = child(sections.groups, first_text("group", {&own_, kind, sections.defaults}));
-        for (const auto* layer : {sections.defaults, kind, group, &own_})
-            if (layer)
+        for (const auto* layer : {sections.defaults, kind, group})
+            if (layer) {
+                inherited_.count(layer->position, layer->values, layer->bytes);
                 layers_.push_back(layer);
+            }
+        layers_.push_back(&own_);
     }
 
     Node read() && {
@@ -66,8 +90,7 @@ public:
             read_layer(*layer);
         node_.env.merge(env_from_files_);
         if (const auto import = node_.env.extract("__IMPORT_ENVS"); import && import.mapped() == "true")
-            for (char** variable = environ; *variable != nullptr; ++variable)
-                add_assignment(*variable, node_.env);
+            import_environment();
         node_.command = entrypoint_;
         node_.command.insert(node_.command.end(), cmd_.begin(), cmd_.end());
         if (node_.hostname.empty())
@@ -96,11 +119,16 @@ private:
 
     void for_each_text(Fields& fields, std::string_view key, const std::function<void(const Yaml&)>& step) {
         for (const auto& item : fields.list(key)) {
-            if (item->kind == Yaml::Kind::scalar && !is_in('\0', item->text))
-                attempt(item->position, key, [&] { step(*item); });
-            else
+            if (item->kind != Yaml::Kind::scalar || is_in('\0', item->text))
                 problems_.add(item->position, "{}: each entry must be text; quote one that holds ': '", key);
+            else if (is_first(key, *item))
+                attempt(item->position, key, [&] { step(*item); });
         }
+    }
+
+    // containerlab joins a key's lists, and of the entries that are written alike it keeps the first.
+    bool is_first(std::string_view key, const Yaml& item) {
+        return listed_[std::string(key)].insert(item.text).second;
     }
 
     void read_layer(const Yaml& layer) {
@@ -111,7 +139,8 @@ private:
         };
         for (const auto& [key, text] : {std::pair{"image", &node_.image},
                                         {"hostname", &node_.hostname},
-                                        {"network-mode", &node_.network_mode}})
+                                        {"network-mode", &node_.network_mode},
+                                        {"runtime", &node_.container_runtime}})
             if (given(key))
                 *text = fields.text(key).value_or("");
         for (const auto& [key, argv] : {std::pair{"entrypoint", &entrypoint_}, {"cmd", &cmd_}})
@@ -172,7 +201,8 @@ private:
         if (!value.text.empty())
             single_files_[key] = &value;
         for (const auto& item : value.items)
-            attempt(item->position, key, [&] { read_file_key(key, item->text); });
+            if (is_first(key, *item))
+                attempt(item->position, key, [&] { read_file_key(key, item->text); });
     }
 
     void read_file_key(const std::string& key, const std::string& value) {
@@ -190,23 +220,32 @@ private:
             node_.startup_config = path;
         if (key != "env-files")
             return;
-        std::map<std::string, std::string> variables;
-        const auto text = input::decode(read_file(path));
-        for (const auto line : lines(text))
-            add_assignment(trim(line), variables);
+        auto variables = read_env_file(path);
+        inherited_.count(node_.position, 0, fs::file_size(path));
+        for (const auto& [name, text] : variables)
+            inherited_.count(node_.position, 1, text.size());
         variables.merge(env_from_files_);
         env_from_files_ = std::move(variables);
     }
 
-    static void add_assignment(std::string_view line, std::map<std::string, std::string>& variables) {
-        if (const auto equals = line.find('=');
-            equals != line.npos && is_plain_name(line.substr(0, equals), "_"))
-            variables.emplace(line.substr(0, equals), line.substr(equals + 1));
+    void import_environment() {
+        for (char** variable = environ; *variable != nullptr; ++variable) {
+            const std::string_view assignment = *variable;
+            const auto equals = assignment.find('=');
+            inherited_.count(node_.position, 0, assignment.size());
+            if (equals != assignment.npos && is_plain_name(assignment.substr(0, equals), "_"))
+                node_.env.emplace(assignment.substr(0, equals), assignment.substr(equals + 1));
+        }
     }
 
     void read_bind(const Yaml& item) {
         const auto parts = split(item.text, ':');
-        if (parts.size() < 2 || parts.size() > 3 || !parts[1].starts_with('/'))
+        // Up to containerlab 0.78, a target by itself is an empty volume.
+        if (parts.size() == 1 && item.text.starts_with('/')) {
+            binds_[item.text] = {.written = item.text, .target = item.text, .position = item.position};
+            return;
+        }
+        if (parts.size() < 2 || parts.size() > 3 || parts[0].empty() || !parts[1].starts_with('/'))
             throw Error("'{}' is not of the form source:/target[:mode]", item.text);
         auto target = (fs::path(parts[1]) / "").lexically_normal().parent_path().string();
         binds_[target] = {item.text, parts[0], target, std::string(parts.size() == 3 ? parts[2] : ""),
@@ -218,28 +257,38 @@ private:
         const bool is_generated = source.starts_with("__clabDir__/") &&
                                   (contains(source, "/.tls") || source.ends_with("inventory.yml") ||
                                    source.ends_with("topology-data.json"));
-        bind.source = is_generated ? fs::path() : use_file(with_magic(source), options_, topology_);
+        bind.source =
+            is_generated || source.empty() ? fs::path() : use_file(with_magic(source), options_, topology_);
         return bind;
     }
 
     void read_exec(const Yaml& item) {
         auto text = with_magic(item.text);
         auto argv = split_command(text);
-        if (!argv.empty() && std::ranges::find(node_.exec, text, &ExecLine::text) == node_.exec.end())
+        if (!argv.empty())
             node_.exec.push_back({std::move(text), std::move(argv), item.position});
     }
 
-    std::string with_magic(std::string text) const {
+    std::string with_magic(std::string text) {
+        if (!contains(text, "__clab"))
+            return text;
         const auto lab_name = "clab-" + topology_.name;
         const auto lab_folder = topology_.folder / lab_name;
-        text = replace_all(text, "__clabNodeDir__", (lab_folder / node_.name).string());
-        text = replace_all(text, "__clabDir__", lab_folder.string());
-        text = replace_all(text, "__clabLabName__", lab_name);
-        return replace_all(text, "__clabNodeName__", node_.name);
+        for (const auto& [variable, value] :
+             {std::pair{"__clabNodeDir__", (lab_folder / node_.name).string()},
+              {"__clabDir__", lab_folder.string()},
+              {"__clabLabName__", lab_name},
+              {"__clabNodeName__", node_.name}}) {
+            for (auto at = text.find(variable); at != std::string::npos; at = text.find(variable, at + 1))
+                inherited_.count(node_.position, 0, value.size());
+            text = replace_all(text, variable, value);
+        }
+        return text;
     }
 
     const LoadOptions& options_;
     input::Problems& problems_;
+    InheritanceLimit& inherited_;
     Topology& topology_;
     const Yaml& own_;
     std::vector<const Yaml*> layers_; // In rising precedence.
@@ -247,7 +296,8 @@ private:
     Strings entrypoint_, cmd_;
     std::map<std::string, Bind> binds_;
     std::map<std::string, const Yaml*> single_files_;
-    std::map<std::string, std::string> env_from_files_;
+    Variables env_from_files_;
+    std::map<std::string, std::set<std::string_view>> listed_;
 };
 
 } // namespace
@@ -259,11 +309,18 @@ void read_nodes(Fields& section, const LoadOptions& options, Topology& topology)
         section.reject("nodes", "the topology has no nodes");
         return;
     }
-    if (nodes->entries.size() > most_nodes)
-        section.problems().stop_at(nodes->position,
-                                   fmt::format("more than the limit of {} nodes", most_nodes));
+    for (const auto& [map, what] :
+         {std::pair{nodes, "nodes"}, {sections.kinds, "kinds"}, {sections.groups, "groups"}})
+        if (map && map->entries.size() > most_nodes)
+            section.problems().stop_at(map->position,
+                                       fmt::format("more than the limit of {} {}", most_nodes, what));
+    // Making the readers counts what they will inherit, so too much is refused before any is copied.
+    InheritanceLimit inherited(section.problems());
+    std::vector<NodeReader> readers;
     for (const auto& entry : nodes->entries)
-        topology.nodes.push_back(NodeReader(entry, sections, options, section.problems(), topology).read());
+        readers.emplace_back(entry, sections, options, section.problems(), inherited, topology);
+    for (auto& reader : readers)
+        topology.nodes.push_back(std::move(reader).read());
 }
 
 } // namespace netdryrun::topology

@@ -46,15 +46,26 @@ def test_a_report_never_replaces_an_input(netns):
         assert (netns.folder / name).read_text() == before
 
 
-def test_a_hundred_thousand_checks_load(netns):
+STYLES = {
+    "block": ("lab: lab.clab.yml\nchecks:\n", "- type: route\n  node: r1\n  prefix: ::/0\n  name: a - b, c\n", "", ""),
+    "JSON": ('{"lab": "lab.clab.yml", "checks": [', '{"type": "route", "node": "r1", "prefix": "::/0", "name": "{a: b, c"}', ", ", "]}"),
+    "aliases": ("lab: lab.clab.yml\nx-a: [&a {type: route, node: r1, prefix: ::/0}]\nx-b: *a\nchecks: [", "*a, ", "", "]"),
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_limit_on_checks_is_the_same_in_every_style(netns, style):
     netns.bgp((1, 2)).save()
-    netns.write("netdryrun.yml", "lab: lab.clab.yml\nchecks:\n" + "- {type: route, node: r1, prefix: ::/0}\n" * 100_000)
-    assert "100000 checks" in netns.call("validate")[1]
+    start, check, separator, end = STYLES[style]
+    for count, said in (250_000, "250000 checks on lab"), (250_001, "more than the limit of 250000 checks"):
+        netns.write("many.yml", start + separator.join([check] * count) + end)
+        assert said in netns.call("validate", "many.yml")[1]
 
 
-@pytest.mark.parametrize("piece, times", [("#", 33 << 20), ("[", 30 << 20), ("- type: ping\n", 300_000), ("a,", 10 << 20)])
+@pytest.mark.parametrize("piece, times", [("#", 33 << 20), ("[", 30 << 20), ("- type: ping\n", 300_000), ("[a,", 10 << 20),
+                                          ("[a,a],", 5 << 20)])
 def test_input_past_a_limit_is_refused_in_little_memory(netns, piece, times):
-    netns.write("netdryrun.yml", piece * times)
-    status, text = netns.call("-f", "%M", PROGRAM, "validate", program=["/usr/bin/time"])
+    netns.write("huge.yml", piece * times)
+    status, text = netns.call("-f", "%M", PROGRAM, "validate", "huge.yml", program=["/usr/bin/time"])
     assert status == 2 and "limit" in text
     assert int(text.split()[-1]) < 1_000_000

@@ -1,4 +1,5 @@
 #include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/topology/env_file.hpp"
 #include "netdryrun/topology/expand.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
@@ -35,6 +36,69 @@ topology:
     BOOST_TEST(n1.bound_file("/y").value() == path("n1.conf"));
     BOOST_TEST(lab.files.size() == 4U);
     BOOST_TEST(lab.find("n3")->is_frr_kind());
+}
+
+BOOST_AUTO_TEST_CASE(of_entries_that_are_written_alike_the_first_counts) {
+    write("a.env", "V=a\n");
+    write("b.env", "V=b\n");
+    const auto node = topology::load(write("t.yml", R"(name: t
+topology:
+  defaults: {kind: linux, exec: [echo __clabNodeName__], env-files: [a.env], binds: [a.env:/x]}
+  kinds: {linux: {exec: [kind], env-files: [b.env], binds: [b.env:/x]}}
+  groups: {g: {exec: [group]}}
+  nodes: {n: {group: g, exec: [echo n, kind], env-files: [a.env], binds: [a.env:/x, /volume]}}
+)"))
+                          .nodes.at(0);
+    Strings commands;
+    for (const auto& line : node.exec)
+        commands.push_back(line.text);
+    BOOST_TEST(join(commands) == "echo n, kind, group, echo n");
+    BOOST_TEST(node.env.at("V") == "b");
+    BOOST_TEST(node.bound_file("/x").value() == path("b.env"));
+    BOOST_TEST((node.binds.at(0).target == "/volume" && node.binds.at(0).source.empty()));
+}
+
+BOOST_AUTO_TEST_CASE(env_files_are_read_as_containerlab_reads_them) {
+    const auto variables = topology::read_env_file(write("e.env", R"(# comment
+A=old
+export A = one two # comment
+B: "say \"$A\"\n${A}!" # comment
+C='$A \n # kept'
+D=a#b $NONE$lower \$A
+E="two
+lines"
+F=
+)"));
+    const topology::Variables expected{{"A", "one two"},         {"B", "say \"one two\"\none two!"},
+                                       {"C", R"($A \n # kept)"}, {"D", "a#b $lower $A"},
+                                       {"E", "two\nlines"},      {"F", ""}};
+    BOOST_TEST((variables == expected));
+    const auto refusal = [&](const std::string& text) {
+        return error_of([&] { topology::read_env_file(write("e.env", text)); });
+    };
+    BOOST_TEST(refusal("A=1\nB='x\n") == "e.env:2: this quote is not closed");
+    BOOST_TEST(refusal("A=1\n\nB\nC=1\n") == "e.env:3: this line is not of the form NAME=value");
+    EXPECT_CONTAINS(refusal("A=x\n" + join(Strings(40, "A=$A$A"), "\n")), "more than the limit");
+}
+
+BOOST_AUTO_TEST_CASE(what_nodes_inherit_is_limited) {
+    const std::string megabyte(1 << 20, 'x');
+    write("big.env", "A=" + megabyte);
+    const auto outcome = [&](int nodes, const std::string& defaults, const std::string& name = "t") {
+        auto text =
+            fmt::format("name: {}\ntopology:\n  defaults: {{kind: linux, {}}}\n  nodes:\n", name, defaults);
+        for (int node = 0; node < nodes; ++node)
+            text += fmt::format("    n{}:\n", node);
+        return error_of([&] { topology::load(write("t.yml", text)); });
+    };
+    for (const auto& defaults :
+         Strings{"exec: [" + megabyte + "]", "labels: {a: " + megabyte + "}", "env-files: [big.env]",
+                 "cap-add: [" + join(Strings(300, "a")) + "]"}) {
+        EXPECT_CONTAINS(outcome(5000, defaults), "what the nodes inherit comes to more than the limit");
+        BOOST_TEST(outcome(2, defaults) == "no error");
+    }
+    EXPECT_CONTAINS(outcome(100, "exec: [echo __clabLabName__]", megabyte), "more than the limit");
+    BOOST_TEST(outcome(5000, "exec: [echo __clabLabName__]") == "no error");
 }
 
 BOOST_AUTO_TEST_CASE(links_come_brief_or_extended) {

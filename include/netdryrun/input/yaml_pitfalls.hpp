@@ -5,12 +5,14 @@
 /// What yaml-cpp gets wrong or leaves unsaid, and so is read off the raw text.
 namespace netdryrun::input {
 
-/// The parser needs seconds and gigabytes to get through an oversized file, so this counts punctuation first.
+/// The parser needs seconds and gigabytes to get through an oversized file, so this counts punctuation
+/// first. It refuses only what the exact count, made while parsing, would refuse too.
 void refuse_oversized(std::string_view text, Problems& problems);
 
 // The refusals that it shares with the exact count that follows.
 std::string nested_too_deep();
 std::string too_many_values();
+std::string too_many_entries();
 
 /// Whether the quoted scalar at `start` takes in lines that are not its own. yaml-cpp lets an unclosed quote
 /// run to the next quote or the end of the file, although YAML wants continuation lines indented.

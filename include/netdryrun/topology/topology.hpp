@@ -15,7 +15,7 @@ namespace netdryrun::topology {
 
 struct Bind {
     std::string written; ///< As in the file.
-    fs::path source;     ///< Absolute. Empty for a file that containerlab generates while it deploys.
+    fs::path source;     ///< Absolute. Empty for a volume, or a file that containerlab generates.
     std::string target;
     std::string mode;
     input::Position position;
@@ -38,6 +38,7 @@ struct Node {
     std::string name;
     input::Position position;
     std::string kind, image, hostname, network_mode;
+    std::string container_runtime; ///< containerlab's `runtime`.
     std::vector<Bind> binds;
     std::vector<ExecLine> exec;
     Strings command; ///< `entrypoint`, then `cmd`.

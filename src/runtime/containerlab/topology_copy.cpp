@@ -117,6 +117,13 @@ const Yaml* management_key(const topology::Topology& topology, std::string_view 
 } // namespace
 
 void write_copy(const topology::Topology& topology, const std::string& lab_name, const fs::path& folder) {
+    input::Problems problems(topology.shown);
+    for (const auto& node : topology.nodes)
+        if (!is_one_of(node.container_runtime, {"", "docker"}))
+            problems.add(node.position,
+                         "node '{}' has 'runtime: {}', but netdryrun reaches containers only through Docker",
+                         node.name, node.container_runtime);
+    problems.throw_if_any();
     write_file(folder / copy_name, CopyWriter(topology, folder).document(lab_name));
 }
 
