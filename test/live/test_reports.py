@@ -72,8 +72,32 @@ def test_the_action_runs_and_compares(netns):
                                      """echo '{"status": "passed"}' >netdryrun-report.json; exit 1""", "echo >netdryrun-report.json"])
 def test_the_action_needs_both_the_exit_status_and_a_fresh_report(netns, program):
     netns.write("netdryrun-report.json", json.dumps({"status": "passed"}))
-    status, outputs = act(netns, program)
-    assert status != 0 and outputs["status"] == "error"
+    earlier = [netns.write(name, "passed") for name in ("r.xml", "out/summary.json", "out/lab-a-01234567.json")]
+    spared = netns.write("r1.conf", "")
+    status, outputs = act(netns, program, junit="r.xml", report_dir="out", html="r1.conf")
+    assert status != 0 and (outputs["status"], outputs["reports"]) == ("error", "")
+    assert spared.exists() and not any(path.exists() for path in [*earlier, netns.folder / "netdryrun-report.json"])
+
+
+def test_the_action_at_the_root_is_the_same():
+    assert (ROOT / "action.yml").read_text() == (ROOT / "tools/action/action.yml").read_text().replace("_PATH/", "_PATH/tools/action/")
+
+
+@pytest.mark.parametrize("runner, install_status", [("github-hosted", 0), ("github-hosted", 100), ("self-hosted", 0)])
+def test_only_a_hosted_runner_gets_kernel_modules(netns, runner, install_status):
+    netns.write("bin/netdryrun", "", 0o755)
+    netns.write("bin/sudo", f"""#!/bin/sh
+        case "$*" in
+        "tee /proc/sys/kernel/apparmor_restrict_unprivileged_userns") cat ;;
+        "apt-get update -qq") ;;
+        "apt-get install "*" linux-modules-extra-$(uname -r)") [ {install_status} = 0 ] && touch installed ;;
+        "modprobe -a vrf "*) [ -e installed ] && touch loaded ;;
+        *) exit 1 ;;
+        esac""", 0o755)
+    netns.env.update(PATH=f"{netns.folder}/bin:{netns.env['PATH']}", RUNNER_ENVIRONMENT=runner)
+    status, output = netns.call(program=[ROOT / "tools/action/set-up"])
+    assert status == 0 and ("::warning" in output) == (install_status != 0)
+    assert (netns.folder / "loaded").exists() == (runner == "github-hosted" and install_status == 0)
 
 
 def test_the_actions_inputs_reach_its_script_only_through_the_environment():

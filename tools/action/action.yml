@@ -1,5 +1,7 @@
+# The repository has this file twice: at its root, for the Marketplace, and in tools/action.
 name: netdryrun
 description: Boots a containerlab topology with real routing software, and fails unless its checks pass.
+branding: {icon: check-circle, color: green}
 
 inputs:
   path:
@@ -39,7 +41,7 @@ inputs:
   report-dir:
     description: Where to write a report on each lab, and a summary. Not for a comparison.
   upload-artifact:
-    description: Upload the reports.
+    description: Upload the reports. Not on GitHub Enterprise Server.
     default: "true"
   artifact-name:
     description: What to call them. Each job of a matrix needs its own.
@@ -61,6 +63,9 @@ outputs:
   inconclusive-reason:
     description: Why the run says nothing about the change, if so.
     value: ${{ steps.run.outputs.inconclusive-reason }}
+  reports:
+    description: The reports that were written, one path to a line.
+    value: ${{ steps.run.outputs.reports }}
 
 runs:
   using: composite
@@ -69,8 +74,10 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/set-up"'
 
+    # Also after a set-up that failed, so that earlier reports go and the outputs say `error`.
     - name: Run netdryrun
       id: run
+      if: ${{ !cancelled() }}
       shell: bash
       run: 'exec "$GITHUB_ACTION_PATH/run"'
       env:
@@ -91,8 +98,11 @@ runs:
         INPUT_HTML: ${{ inputs.html }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
 
+    # Enterprise Server has only v3, and github.com fails a job that so much as names v3.
     - name: Upload the reports
-      if: ${{ always() && inputs.upload-artifact == 'true' && steps.run.outputs.reports != '' }}
+      if: >-
+        ${{ always() && inputs.upload-artifact == 'true' && steps.run.outputs.reports != '' &&
+        (github.server_url == 'https://github.com' || endsWith(github.server_url, '.ghe.com')) }}
       uses: actions/upload-artifact@v4
       with:
         name: ${{ inputs.artifact-name }}
