@@ -29,7 +29,7 @@ std::pair<Range, std::string> read_range(input::Fields& fields) {
     return {range, join(bounds, " and ")};
 }
 
-Expectation read_bgp_prefixes(input::Fields& fields, const std::string& vrf) {
+Expectation read_bgp_prefixes(input::Fields& fields, const std::string& node, const std::string& vrf) {
     constexpr auto default_family = "ipv4-unicast";
     fields.require({"neighbor"});
     const auto neighbor = fields.text("neighbor", input::as_neighbor).value_or("");
@@ -38,14 +38,15 @@ Expectation read_bgp_prefixes(input::Fields& fields, const std::string& vrf) {
     const auto family =
         fields.choice("afi", {default_family, "ipv6-unicast", "evpn"}).value_or(default_family);
 
-    auto judge = [=, wanted = bounds.second](const net::PrefixCount& count) -> Judgement {
-        if (const auto problem = not_one_session(count.sessions, neighbor))
+    auto evaluate = [=, wanted = bounds.second](const net::LabState& state) -> Finding {
+        const auto& sessions = state.of(node).sessions;
+        if (const auto problem = not_one_session(sessions, neighbor))
             return {false, *problem};
-        const auto& session = count.sessions.front();
+        const auto& session = sessions.front();
         if (!session.established())
-            return {false, "the session is not established: it is " + describe_state(session)};
-        Judgement result{range.holds(count.accepted),
-                         counted(count.accepted, "prefix", "prefixes") + " accepted"};
+            return {false, "the session is not established: it is " + session.describe_state()};
+        const auto accepted = session.family(family).prefixes;
+        Finding result{range.holds(accepted), counted(accepted, "prefix", "prefixes") + " accepted"};
         if (!result.passed)
             result.detail += ", expected " + wanted;
         if (!session.family(family).negotiated)
@@ -58,8 +59,8 @@ Expectation read_bgp_prefixes(input::Fields& fields, const std::string& vrf) {
                                                        family == default_family ? "" : family + " ", neighbor,
                                                        net::in_vrf(vrf), bounds.second),
                             .timing = range.max ? Timing::enter_hold : Timing::positive,
-                            .query = net::PrefixCountQuery{{vrf, neighbor}, family},
-                            .judge = judging<net::PrefixCount>(judge)};
+                            .questions = {{node, net::PrefixCountQuery{{vrf, neighbor}, family}}},
+                            .evaluate = evaluate};
     if (range.min == 0U && !range.max)
         expectation.warnings.push_back(
             {"min_zero", "", "'min: 0' alone accepts any count; it only shows that the session is up"});

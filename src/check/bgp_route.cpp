@@ -90,7 +90,7 @@ std::string origin_of(const net::Path& path) {
     return path.from.empty() ? "this node" : path.from;
 }
 
-Judgement judge_absent(const net::Paths& paths) {
+Finding evaluate_absent(const net::Paths& paths) {
     if (paths.empty())
         return {true, "absent from the BGP table"};
     Strings origins;
@@ -99,7 +99,7 @@ Judgement judge_absent(const net::Paths& paths) {
     return {false, "unexpectedly in the BGP table, from " + join_some(origins)};
 }
 
-Judgement judge_best_path(const std::vector<Condition>& conditions, const net::Paths& paths) {
+Finding evaluate_best_path(const std::vector<Condition>& conditions, const net::Paths& paths) {
     const auto best = std::ranges::find_if(paths, &net::Path::best);
     if (best == paths.end())
         return {false, paths.empty() ? "not in the BGP table" : "in the BGP table, but no path is usable"};
@@ -113,7 +113,7 @@ Judgement judge_best_path(const std::vector<Condition>& conditions, const net::P
     return {mismatches.empty(), mismatches.empty() ? subject : subject + " has " + join(mismatches, " and ")};
 }
 
-Expectation read_bgp_route(input::Fields& fields, const std::string& vrf) {
+Expectation read_bgp_route(input::Fields& fields, const std::string& node, const std::string& vrf) {
     fields.require({"prefix"});
     const auto prefix = fields.prefix("prefix").value_or(net::Prefix());
     const bool present = fields.flag("present").value_or(true);
@@ -128,10 +128,11 @@ Expectation read_bgp_route(input::Fields& fields, const std::string& vrf) {
     return {.description = fmt::format("BGP route {}{} {}", prefix.str(), net::in_vrf(vrf),
                                        wanted.empty() ? presence : "has " + join(wanted)),
             .timing = present && conditions.empty() ? Timing::positive : Timing::hold,
-            .query = net::PathQuery{vrf, prefix, !conditions.empty()},
-            .judge = judging<net::Paths>([=](const net::Paths& paths) {
-                return present ? judge_best_path(conditions, paths) : judge_absent(paths);
-            })};
+            .questions = {{node, net::PathQuery{vrf, prefix, !conditions.empty()}}},
+            .evaluate = [=](const net::LabState& state) {
+                const auto& paths = state.of(node).about(vrf, prefix).paths;
+                return present ? evaluate_best_path(conditions, paths) : evaluate_absent(paths);
+            }};
 }
 
 } // namespace

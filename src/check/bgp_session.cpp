@@ -3,7 +3,7 @@
 namespace netdryrun::check {
 namespace {
 
-Expectation read_bgp_session(input::Fields& fields, const std::string& vrf) {
+Expectation read_bgp_session(input::Fields& fields, const std::string& node, const std::string& vrf) {
     fields.require({"neighbor"});
     const net::SessionQuery query{vrf, fields.text("neighbor", input::as_neighbor).value_or("")};
     const auto wanted =
@@ -12,18 +12,19 @@ Expectation read_bgp_session(input::Fields& fields, const std::string& vrf) {
             .value_or("established");
     const bool wants_up = wanted == "established";
 
-    auto judge = [wanted, neighbor = query.neighbor](const net::Sessions& sessions) -> Judgement {
+    auto evaluate = [=, neighbor = query.neighbor](const net::LabState& state) -> Finding {
+        const auto& sessions = state.of(node).sessions;
         if (const auto problem = not_one_session(sessions, neighbor))
             return {false, *problem};
         const auto& session = sessions.front();
         if (wanted == "down" ? !session.established() : session.state == wanted)
-            return {true, describe_state(session)};
-        return {false, fmt::format("expected {}, but it is {}", wanted, describe_state(session))};
+            return {true, session.describe_state()};
+        return {false, fmt::format("expected {}, but it is {}", wanted, session.describe_state())};
     };
     return {.description = fmt::format("BGP session to {}{} is {}", query.neighbor, net::in_vrf(vrf), wanted),
             .timing = wants_up ? Timing::positive : Timing::hold,
-            .query = query,
-            .judge = judging<net::Sessions>(judge),
+            .questions = {{node, query}},
+            .evaluate = evaluate,
             .session_down = wants_up ? std::nullopt : std::optional(query)};
 }
 
@@ -39,13 +40,6 @@ std::optional<std::string> not_one_session(const net::Sessions& sessions, const 
         interfaces.push_back(session.interface.empty() ? session.neighbor : session.interface);
     return fmt::format("neighbor {} is ambiguous: it is on {}; name the interface instead", neighbor,
                        join(interfaces, " and "));
-}
-
-std::string describe_state(const net::Session& session) {
-    if (session.shut_down)
-        return session.state + " (shut down)";
-    return session.last_error.empty() ? session.state
-                                      : fmt::format("{} ({})", session.state, session.last_error);
 }
 
 const CheckType bgp_session{"bgp_session", "A BGP session reaches a state.", true, read_bgp_session};

@@ -7,4 +7,12 @@ const std::vector<const CheckType*>& check_types() {
     return types;
 }
 
+bool is_expected_down(const std::vector<Check>& checks, const std::string& node,
+                      const net::Session& session) {
+    return std::ranges::any_of(checks, [&](const Check& check) {
+        const auto& down = check.expects.session_down;
+        return down && check.node == node && down->vrf == session.vrf && session.is_named(down->neighbor);
+    });
+}
+
 } // namespace netdryrun::check

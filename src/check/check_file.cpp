@@ -5,18 +5,12 @@
 namespace netdryrun::check {
 namespace {
 
-void detect_drivers(CheckFile& file) {
-    for (const auto& node : file.topology.nodes)
-        if (const auto* found = platform::detect(node))
-            file.drivers[node.name] = found;
-}
-
 void read_topology(input::Fields& top, const topology::LoadOptions& options, CheckFile& file) {
     const auto lab = top.text("lab");
     if (!lab)
         return;
     try {
-        file.topology = topology::load(file.path.parent_path() / *lab, options);
+        file.lab.topology = topology::load(file.lab.path.parent_path() / *lab, options);
     } catch (const input::InvalidInput& invalid) {
         top.problems().include(invalid);
     } catch (const Error& error) {
@@ -24,7 +18,7 @@ void read_topology(input::Fields& top, const topology::LoadOptions& options, Che
     }
 }
 
-void read_driver_overrides(input::Fields& top, const CheckReader& reader, CheckFile& file) {
+void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& file) {
     const auto* nodes = top.map("nodes");
     if (!nodes)
         return;
@@ -33,8 +27,10 @@ void read_driver_overrides(input::Fields& top, const CheckReader& reader, CheckF
         const auto name = settings.choice("driver", platform::driver_names());
         settings.refuse_unknown_keys();
         try {
-            if (const auto node = reader.as_node(entry.key); name)
-                file.drivers[node] = platform::find_driver(*name);
+            if (const auto node = reader.as_node(entry.key); name) {
+                file.lab.platforms[node] = platform::find_driver(*name);
+                reader.note_driver_of(node);
+            }
         } catch (const Error& error) {
             top.problems().add(entry.position, "nodes: {}", error.what());
         }
@@ -70,19 +66,14 @@ fs::path lab_file_at(const fs::path& path, const topology::LoadOptions& options)
     return target;
 }
 
-CheckFile without_checks(const fs::path& topology_file, const topology::LoadOptions& options) {
-    CheckFile file{.path = topology_file, .topology = topology::load(topology_file, options)};
-    file.sha256 = file.topology.sha256;
-    detect_drivers(file);
-    return file;
+platform::LabDefinition lab_of(const fs::path& topology_file, const topology::LoadOptions& options) {
+    platform::LabDefinition lab{.path = topology_file, .topology = topology::load(topology_file, options)};
+    lab.sha256 = lab.topology.sha256;
+    lab.detect_platforms();
+    return lab;
 }
 
 } // namespace
-
-const platform::Driver* CheckFile::driver_of(const std::string& node) const {
-    const auto found = drivers.find(node);
-    return found == drivers.end() ? nullptr : found->second;
-}
 
 fs::path check_file_at(const fs::path& path) {
     std::error_code ignored;
@@ -94,7 +85,7 @@ fs::path check_file_at(const fs::path& path) {
 }
 
 CheckFile parse(std::string_view bytes, const fs::path& path, const topology::LoadOptions& options) {
-    CheckFile file{.path = path, .sha256 = sha256(bytes)};
+    CheckFile file{.lab = {.path = path, .sha256 = sha256(bytes)}};
     input::Problems problems(path.string());
     const auto document = input::parse_yaml(input::decode(bytes), problems);
     if (document->find("topology") && !document->find("lab"))
@@ -105,7 +96,7 @@ CheckFile parse(std::string_view bytes, const fs::path& path, const topology::Lo
     top.require({"lab", "checks"});
     read_topology(top, options, file);
     file.timeout = top.seconds("timeout").value_or(default_timeout);
-    detect_drivers(file);
+    file.lab.detect_platforms();
     CheckReader reader(file);
     read_driver_overrides(top, reader, file);
     file.checks = reader.read_list(top);
@@ -122,14 +113,14 @@ CheckFile load(const fs::path& path, const topology::LoadOptions& options) {
     return check::parse(read_file(file), file, options);
 }
 
-CheckFile load_lab(const fs::path& path, const topology::LoadOptions& options) {
+CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions& options) {
     const auto target = lab_file_at(path, options);
     const auto bytes = read_file(target);
-    return looks_like_topology(bytes) ? without_checks(target, options)
+    return looks_like_topology(bytes) ? CheckFile{lab_of(target, options)}
                                       : check::parse(bytes, target, options);
 }
 
-CheckFile load_topology(const fs::path& path, const topology::LoadOptions& options) {
+platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptions& options) {
     auto target = lab_file_at(path, options);
     if (const auto bytes = read_file(target); !looks_like_topology(bytes)) {
         input::Problems problems(target.string());
@@ -138,7 +129,7 @@ CheckFile load_topology(const fs::path& path, const topology::LoadOptions& optio
             problems.stop_at(document->position, "a check file needs 'lab'");
         target = target.parent_path() / document->find("lab")->text;
     }
-    return without_checks(target, options);
+    return lab_of(target, options);
 }
 
 } // namespace netdryrun::check

@@ -1,7 +1,5 @@
 #include "netdryrun/check/check_reader.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
-
 namespace netdryrun::check {
 namespace {
 
@@ -32,8 +30,8 @@ std::vector<Check> CheckReader::read_list(input::Fields& owner) {
 }
 
 std::string CheckReader::as_node(const std::string& name) const {
-    const auto& topology = file_.topology;
-    if (!topology.nodes.empty() && !file_.drivers.contains(name) && !topology.find(name)) {
+    const auto& topology = file_.lab.topology;
+    if (!topology.nodes.empty() && !file_.lab.platforms.contains(name) && !topology.find(name)) {
         const auto hint = did_you_mean(name, topology.node_names());
         throw Error("the topology has no node '{}'{}", name,
                     hint.empty() ? "; it has " + join_some(topology.node_names(), 8) : hint);
@@ -57,7 +55,7 @@ std::optional<Check> CheckReader::read(const input::Yaml& value, input::Problems
         input::Problems ignored("");
         for (const auto* candidate : check_types()) {
             input::Fields probe(value, "", ignored);
-            candidate->read(probe, vrf);
+            candidate->read(probe, check.node, vrf);
             for (const auto& key : probe.known_keys())
                 fields.raw(key);
         }
@@ -67,37 +65,47 @@ std::optional<Check> CheckReader::read(const input::Yaml& value, input::Problems
 
     fields.call_it(fmt::format("a {} check", type->name));
     check.type = type->name;
-    check.expects = type->read(fields, vrf);
+    check.expects = type->read(fields, check.node, vrf);
     check.params = fields.take_values();
     check.name = name && !trim(*name).empty() ? std::string(trim(*name))
                                               : check.node + ": " + check.expects.description;
     fields.refuse_unknown_keys();
-    require_driver(*type, check.node, fields);
+    require_driver(*type, check, fields);
     warn_of_own_address(check);
     for (auto& warning : check.expects.warnings)
         warning.node = check.node;
     return check;
 }
 
-void CheckReader::require_driver(const CheckType& type, const std::string& node,
-                                 input::Fields& fields) const {
-    if (const auto* driver = file_.driver_of(node); driver && (driver->routes || !type.needs_router))
-        return;
-    if (const auto* found = file_.topology.find(node))
-        fields.reject(
-            "node",
-            "no driver is known for node '{0}' (kind '{1}', image '{2}'); set nodes.{0}.driver to {3}", node,
-            found->kind, found->image, join(platform::driver_names(), " or "));
+void CheckReader::require_driver(const CheckType& type, const Check& check, input::Fields& fields) const {
+    for (const auto& [name, query] : check.expects.questions) {
+        const auto* node = file_.lab.topology.find(name);
+        if (!node)
+            continue;
+        // Files that suggest a platform get a node watched, but a check needs it said.
+        const auto* driver = file_.lab.platform_of(name);
+        const bool is_known_router =
+            driver && driver->routes() && (driver->is_named_by(*node) || with_driver_.contains(name));
+        if (!driver || (type.needs_router && !is_known_router))
+            fields.reject(
+                "node",
+                "no driver is known for node '{0}' (kind '{1}', image '{2}'); set nodes.{0}.driver to {3}",
+                name, node->kind, node->image, join(platform::driver_names(), " or "));
+        else if (!driver->answers(query))
+            fields.reject("type", "the {} driver of node '{}' cannot answer a {} check", driver->name(), name,
+                          type.name);
+    }
 }
 
 void CheckReader::warn_of_own_address(Check& check) {
-    const auto* query = std::get_if<net::PingQuery>(&check.expects.query);
-    const auto* node = query ? file_.topology.find(check.node) : nullptr;
+    const auto* query = check.ping();
+    const auto* driver = file_.lab.platform_of(check.node);
+    const auto* node = query && driver ? file_.lab.topology.find(check.node) : nullptr;
     if (!node)
         return;
     auto [declared, is_new] = declared_addresses_.try_emplace(check.node);
     if (is_new)
-        declared->second = topology::declared_addresses(*node);
+        declared->second = driver->declared_addresses(*node);
     if (query->target.is_loopback() || query->target == query->source ||
         declared->second.contains(query->target))
         check.expects.warnings.push_back(own_address_warning(query->target));

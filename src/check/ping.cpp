@@ -6,7 +6,7 @@ namespace {
 constexpr std::uint64_t default_packets = 3;
 constexpr std::uint64_t most_packets = 10'000;
 
-Expectation read_ping_check(input::Fields& fields, const std::string& vrf) {
+Expectation read_ping_check(input::Fields& fields, const std::string& node, const std::string& vrf) {
     fields.require({"target"});
     const auto target = fields.address("target"), source = fields.address("source");
     const auto expect = fields.choice("expect", {"success", "failure"}).value_or("success");
@@ -23,7 +23,8 @@ Expectation read_ping_check(input::Fields& fields, const std::string& vrf) {
     if (wants_replies && (needed == 0 || (needed > count && count > 0)))
         fields.reject("min_replies", "'min_replies' must be from 1 to 'count' ({})", count);
 
-    auto judge = [=](const net::PingResult& result) -> Judgement {
+    auto evaluate = [=](const net::LabState& state) -> Finding {
+        const auto& result = state.of(node).pings.at(0);
         const auto seen = result.no_route.empty() ? fmt::format("{}/{} replies", result.replies, result.sent)
                                                   : fmt::format("0 replies ({})", result.no_route);
         if (wants_replies ? result.replies >= needed : result.replies == 0)
@@ -31,12 +32,12 @@ Expectation read_ping_check(input::Fields& fields, const std::string& vrf) {
         return {false, wants_replies ? fmt::format("{}, expected at least {}", seen, needed)
                                      : seen + ", expected none"};
     };
-    const net::PingQuery query{vrf, target.value_or(net::Address()), source, count, ""};
+    const net::PingQuery query{vrf, target.value_or(net::Address()), source, count};
     return {.description = fmt::format("ping {}{}{} expects {}", query.target.str(),
                                        source ? " from " + source->str() : "", net::in_vrf(vrf), expect),
             .timing = wants_replies ? Timing::positive : Timing::hold,
-            .query = query,
-            .judge = judging<net::PingResult>(judge)};
+            .questions = {{node, query}},
+            .evaluate = evaluate};
 }
 
 } // namespace

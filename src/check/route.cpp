@@ -1,5 +1,5 @@
 #include "netdryrun/check/check.hpp"
-#include "netdryrun/platform/platform.hpp"
+#include "netdryrun/platform/table.hpp"
 
 namespace netdryrun::check {
 namespace {
@@ -15,7 +15,7 @@ std::string describe_routes(const net::Routes& routes) {
     return join(parts);
 }
 
-Judgement judge_route(const net::RouteQuery& query, const net::Routes& routes) {
+Finding evaluate_route(const net::RouteQuery& query, const net::Routes& routes) {
     net::Routes matching, active;
     std::ranges::copy_if(routes, std::back_inserter(matching), [&](const net::Route& entry) {
         return net::protocol_matches(query.protocol, entry.protocol);
@@ -34,7 +34,7 @@ Judgement judge_route(const net::RouteQuery& query, const net::Routes& routes) {
     return {true, "active via " + describe_routes(active)};
 }
 
-Expectation read_route(input::Fields& fields, const std::string& vrf) {
+Expectation read_route(input::Fields& fields, const std::string& node, const std::string& vrf) {
     fields.require({"prefix"});
     const auto as_protocol = [](const std::string& name) {
         if (name.empty())
@@ -50,9 +50,10 @@ Expectation read_route(input::Fields& fields, const std::string& vrf) {
                                    query.protocol.empty() ? "" : " via " + query.protocol, net::in_vrf(vrf),
                                    query.proves_absence ? "absent" : "present"),
         .timing = query.proves_absence ? Timing::hold : Timing::positive,
-        .query = query,
-        .judge =
-            judging<net::Routes>([query](const net::Routes& routes) { return judge_route(query, routes); })};
+        .questions = {{node, query}},
+        .evaluate = [=](const net::LabState& state) {
+            return evaluate_route(query, state.of(node).about(query.vrf, query.prefix).routes);
+        }};
     if (!query.protocol.empty() && !is_in(query.protocol, platform::protocol_names()))
         expectation.warnings.push_back(
             {"unknown_protocol", "",

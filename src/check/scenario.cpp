@@ -1,7 +1,6 @@
 #include "netdryrun/check/scenario.hpp"
 
 #include "netdryrun/check/check_reader.hpp"
-#include "netdryrun/platform/frr/files.hpp"
 
 namespace netdryrun::check {
 namespace {
@@ -12,7 +11,7 @@ using topology::Endpoint;
 class ScenarioReader {
 public:
     ScenarioReader(const CheckFile& file, CheckReader& checks, input::Problems& problems)
-        : file_(file), topology_(file.topology), checks_(checks), problems_(problems),
+        : file_(file), topology_(file.lab.topology), checks_(checks), problems_(problems),
           total_checks_(file.checks.size()) {}
 
     void read(const input::Yaml& value) {
@@ -82,8 +81,8 @@ private:
     // Either end takes the link down, but only a Linux node is sure to have `ip` and to leave the port down.
     void cut(const Endpoint& end, Scenario& scenario) const {
         const auto* far = topology_.far_end(end.node, end.interface);
-        const bool prefers_far =
-            far && !topology_.find(end.node)->is_linux() && topology_.find(far->node)->is_linux();
+        const bool prefers_far = far && !platform::is_linux(*topology_.find(end.node)) &&
+                                 platform::is_linux(*topology_.find(far->node));
         const auto is_same_link = [&](const Endpoint& other) {
             return topology_.link_at(other.node, other.interface) ==
                    topology_.link_at(end.node, end.interface);
@@ -133,11 +132,11 @@ private:
 
     std::string as_bgp_router(const std::string& name) const {
         const auto* node = topology_.find(checks_.as_node(name));
-        if (node && file_.driver_of(name) != &platform::frr)
-            throw Error("routes can be injected only on an FRR router, and {} is none", name);
-        if (node && node->bound_file(topology::frr_daemons_file) &&
-            !topology::FrrDaemons(topology::daemons_file_text(*node)).enabled("bgpd"))
-            throw Error("{} does not run bgpd", name);
+        const auto* driver = file_.lab.platform_of(name);
+        if (node && !(driver && driver->control()))
+            throw Error("{} is no router on which routes can be injected", name);
+        if (node && !driver->control()->may_run_bgp(*node))
+            throw Error("{} does not run BGP", name);
         return name;
     }
 
@@ -170,7 +169,7 @@ private:
                 throw Error("'{}' is not a list of AS numbers", text);
             return path;
         };
-        Injection injection{
+        platform::Injection injection{
             fields.text("node", [this](const std::string& name) { return as_bgp_router(name); }).value_or(""),
             read_prefixes(fields), fields.text("as_path", as_numbers).value_or("")};
         fields.refuse_unknown_keys();

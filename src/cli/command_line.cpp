@@ -143,7 +143,7 @@ private:
         add_runtime(command);
         add_timers(command);
         add_seconds(command, "--timeout", settings_.timeout, Seconds(0),
-                    "How long to wait for a lab to go quiet");
+                    "How long to wait for a lab to come to rest");
         add_boot_tolerance(command);
         command.add_flag("--force", settings_.force, "Replace the file to write if it exists");
     }
@@ -252,10 +252,10 @@ private:
         add_batching(command);
         auto& keep = settings_.options.keep;
         auto* always = command.add_flag_callback(
-            "--keep", [&keep] { keep = engine::Keep::always; }, "Leave the lab up");
+            "--keep", [&keep] { keep = workflow::Keep::always; }, "Leave the lab up");
         command
             .add_flag_callback(
-                "--keep-on-failure", [&keep] { keep = engine::Keep::on_failure; },
+                "--keep-on-failure", [&keep] { keep = workflow::Keep::on_failure; },
                 "Leave the lab up unless it passed")
             ->excludes(always);
     }

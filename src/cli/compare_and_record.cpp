@@ -10,20 +10,20 @@ namespace {
 
 // Runs `perform(request, ...)` to its end, showing its progress. Gives the interrupting signal, or 0.
 template <class Request, class Result>
-int run_shown(Task<Result> (*perform)(const Request&, engine::Context, engine::Progress&, Stop),
+int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engine::Progress&, Stop),
               const Request& request, const Settings& settings, const std::string& label, Console& console,
               Result& result) {
-    Rig rig(settings);
+    runtime::Machine machine(settings.runtime);
     engine::Progress progress;
     console.follow(progress, label);
     return process::run_main([&](Stop stop) {
         return console.while_showing(
             [&] { return progress.str(); },
-            process::into(result, perform(request, rig.context(), progress, std::move(stop))));
+            process::into(result, perform(request, machine, progress, std::move(stop))));
     });
 }
 
-void print_group(Console& console, const compare::Group& group) {
+void print_group(Console& console, const diff::Group& group) {
     constexpr std::size_t most_nodes = 3, longest_state = 300;
     console.say(group.declared ? Tone::good : Tone::bad, group.declared ? "  [DECLARED]" : "  [UNDECLARED]",
                 " " + one_line(group.summary()));
@@ -36,7 +36,7 @@ void print_group(Console& console, const compare::Group& group) {
     }
 }
 
-void print_comparison(Console& console, const compare::Comparison& comparison) {
+void print_comparison(Console& console, const report::Comparison& comparison) {
     for (const auto& group : comparison.differences)
         print_group(console, group);
     for (const auto& text : comparison.unmet_intent)
@@ -54,45 +54,45 @@ void print_comparison(Console& console, const compare::Comparison& comparison) {
                                            : "");
 }
 
-report::Documents documents_of(const ReportPaths& paths, const compare::Comparison& comparison) {
-    return {{paths.json, [&] { return compare::json_document(comparison); }},
-            {paths.markdown, [&] { return compare::markdown_document(comparison); }}};
+report::Documents documents_of(const ReportPaths& paths, const report::Comparison& comparison) {
+    return {{paths.json, [&] { return report::comparison_json(comparison); }},
+            {paths.markdown, [&] { return report::comparison_markdown(comparison); }}};
 }
 
 } // namespace
 
 int compare(const Settings& settings) {
     process::defer_interrupts();
-    auto comparison = compare::unfinished_comparison();
+    auto comparison = report::unfinished_comparison();
     report::claim(documents_of(settings.reports, comparison));
     if (settings.paths.size() != (settings.base.empty() ? 2U : 1U))
         throw Error("compare takes BEFORE and AFTER, or --base and at most one PATH");
     if (!settings.draft.empty() && !settings.force && fs::exists(settings.draft))
         throw Error("{} exists; --force replaces it", settings.draft);
 
-    const engine::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
-                                            settings.intent,        settings.exclude,      settings.timeout,
-                                            settings.options,       load_options()};
+    const workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
+                                              settings.intent,        settings.exclude,      settings.timeout,
+                                              settings.options,       load_options()};
     Console console;
-    const int signal = run_shown(engine::compare_labs, request, settings, "compare", console, comparison);
+    const int signal = run_shown(workflow::compare_labs, request, settings, "compare", console, comparison);
     report::Documents draft;
     if (comparison.error.empty())
-        draft.push_back({settings.draft, [&] { return compare::draft_intent(comparison.differences); }});
+        draft.push_back({settings.draft, [&] { return diff::draft_intent(comparison.differences); }});
     report::publish(
         documents_of(settings.reports, comparison),
         [&](const std::string& reason) { comparison.withdraw(reason); }, draft);
-    add_to_job_summary([&] { return compare::markdown_document(comparison); });
+    add_to_job_summary([&] { return report::comparison_markdown(comparison); });
     annotate(report::Batch::of(comparison.after.report));
     print_comparison(console, comparison);
     return exit_status(comparison.status, signal);
 }
 
 int record(const Settings& settings) {
-    const engine::RecordRequest request{settings.paths.front(), settings.force, settings.timeout,
-                                        settings.options, load_options()};
+    const workflow::RecordRequest request{settings.paths.front(), settings.force, settings.timeout,
+                                          settings.options, load_options()};
     Console console;
-    engine::Recording recording;
-    const int signal = run_shown(engine::record, request, settings, "record", console, recording);
+    workflow::Recording recording;
+    const int signal = run_shown(workflow::record, request, settings, "record", console, recording);
     for (const auto& warning : recording.report.warnings)
         console.warn(warning);
     for (const auto& item : recording.left_out)

@@ -8,13 +8,13 @@
 namespace netdryrun::cli {
 namespace {
 
-check::CheckFile locate_lab(const Settings& settings) {
+platform::LabDefinition locate_lab(const Settings& settings) {
     auto options = load_options();
     options.allow_missing_files = true;
-    return check::load_topology(settings.paths.front(), options);
+    return check::load_lab(settings.paths.front(), options);
 }
 
-Task<> find_command(const Settings& settings, const check::CheckFile& file, Strings& command) {
+Task<> find_command(const Settings& settings, const platform::LabDefinition& file, Strings& command) {
     runtime::Machine machine(settings.runtime);
     const auto lab = co_await machine.find_lab(file, Stop());
     if (!lab)
@@ -23,7 +23,7 @@ Task<> find_command(const Settings& settings, const check::CheckFile& file, Stri
         lab->enter(settings.node, settings.command, isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0);
 }
 
-Task<> destroy_lab(const Settings& settings, const check::CheckFile& file, Stop stop) {
+Task<> destroy_lab(const Settings& settings, const platform::LabDefinition& file, Stop stop) {
     runtime::Machine machine(settings.runtime);
     const auto lab = co_await machine.find_lab(file, stop);
     if (lab)

@@ -11,7 +11,7 @@ std::string upper(std::string_view text) {
     return result;
 }
 
-// "FRR 8.4.4", or "FRR 10.3 on r1, r2; SR Linux v25.3 on s1".
+// Each name and version, with the nodes that run it.
 std::string software_of(const report::Environment& environment) {
     std::map<std::string, Strings> nodes_by_software;
     for (const auto& node : environment.nodes)
@@ -71,7 +71,7 @@ void print_report(Console& console, const report::Report& report) {
         console.warn(warning);
     if (report.kept)
         console.say(
-            fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- vtysh', and remove it "
+            fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- COMMAND', and remove it "
                         "with 'netdryrun destroy {0}'.",
                         shell_line({report.config})));
     Strings facts{fmt::format("{:.1f}s", report.duration.count()), report.environment.runtime + " runtime",

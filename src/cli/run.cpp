@@ -8,24 +8,25 @@
 namespace netdryrun::cli {
 namespace {
 
-std::string describe(std::vector<engine::BatchRun::Job>& jobs) {
-    const auto first = std::ranges::find_if(jobs, &engine::BatchRun::Job::is_running);
+std::string describe(std::vector<workflow::BatchRun::Job>& jobs) {
+    const auto first = std::ranges::find_if(jobs, &workflow::BatchRun::Job::is_running);
     if (first == jobs.end())
         return "starting";
     if (jobs.size() == 1)
         return first->progress.str();
     return fmt::format("{}/{} labs done, {} running; {}: {}",
-                       std::ranges::count_if(jobs, &engine::BatchRun::Job::is_done), jobs.size(),
-                       std::ranges::count_if(jobs, &engine::BatchRun::Job::is_running),
-                       first->file->topology.name, first->progress.str());
+                       std::ranges::count_if(jobs, &workflow::BatchRun::Job::is_done), jobs.size(),
+                       std::ranges::count_if(jobs, &workflow::BatchRun::Job::is_running),
+                       first->file->lab.topology.name, first->progress.str());
 }
 
-Task<> run_labs(const Settings& settings, engine::BatchRun& labs, Console& console, Stop stop) {
-    Rig rig(settings);
+Task<> run_labs(const Settings& settings, workflow::BatchRun& labs, Console& console, Stop stop) {
+    runtime::Machine machine(settings.runtime);
     auto& batch = labs.result();
     for (auto& job : labs.jobs())
         if (job.file)
-            console.follow(job.progress, batch.is_single ? job.file->topology.name : job.file->path.string());
+            console.follow(job.progress,
+                           batch.is_single ? job.file->lab.topology.name : job.file->lab.path.string());
     const std::function<void(const report::Batch::Entry&)> on_done = [&](const report::Batch::Entry& lab) {
         if (batch.is_single)
             return;
@@ -34,12 +35,12 @@ Task<> run_labs(const Settings& settings, engine::BatchRun& labs, Console& conso
     };
 
     const auto status = [&] { return describe(labs.jobs()); };
-    co_await console.while_showing(status, labs.run(rig.context(), settings.parallel, on_done, stop));
+    co_await console.while_showing(status, labs.run(machine, settings.parallel, on_done, stop));
 }
 
 int conclude(Console& console, const ReportPaths& paths, report::Batch& batch, int signal) {
     if (signal != 0 && batch.status() == report::Status::passed)
-        batch.withdraw(std::string(engine::interrupted));
+        batch.withdraw(std::string(workflow::interrupted));
     publish_reports(paths, batch);
     if (batch.is_single)
         print_report(console, batch.labs.front().report);
@@ -59,7 +60,7 @@ int run(const Settings& settings) {
     auto options = settings.options;
     const bool is_single = found.is_single && !settings.shard;
     options.lab_copies = is_single ? settings.parallel : 1;
-    engine::BatchRun labs(found.files, settings.shard.value_or(report::Shard()), options, load_options());
+    workflow::BatchRun labs(found.files, settings.shard.value_or(report::Shard()), options, load_options());
     labs.result().is_single = is_single;
 
     Console console;

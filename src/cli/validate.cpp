@@ -11,15 +11,15 @@ int validate(const Settings& settings) {
     for (const auto& path : check::find_check_files(settings.paths).files) {
         try {
             const auto file = check::load(path, load_options());
-            const auto checks = engine::blank_report(file).checks;
+            const auto checks = workflow::blank_report(file).checks;
             for (const auto& check : checks)
                 for (const auto& warning : check.warnings)
                     console.warn(
-                        {warning.code, input::locate(file.path.string(), {check.line, 0}), warning.text});
+                        {warning.code, input::locate(file.lab.path.string(), {check.line, 0}), warning.text});
             console.say(Tone::good, "valid:",
-                        fmt::format(" {}: {} on lab {} ({})", file.path.string(),
-                                    counted(checks.size(), "check"), one_line(file.topology.name),
-                                    counted(file.topology.nodes.size(), "node")));
+                        fmt::format(" {}: {} on lab {} ({})", file.lab.path.string(),
+                                    counted(checks.size(), "check"), one_line(file.lab.topology.name),
+                                    counted(file.lab.topology.nodes.size(), "node")));
         } catch (const Error& error) {
             Console::complain(error.what());
             all_valid = false;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 namespace {
 
 template <class Map>
@@ -12,13 +12,6 @@ std::set<typename Map::key_type> keys_of_both(const Map& a, const Map& b) {
         for (const auto& [key, value] : *map)
             keys.insert(key);
     return keys;
-}
-
-template <class Map>
-const typename Map::mapped_type& or_empty(const Map& map, const typename Map::key_type& key) {
-    static const typename Map::mapped_type empty{};
-    const auto found = map.find(key);
-    return found == map.end() ? empty : found->second;
 }
 
 std::string or_none(const std::string& text) {
@@ -48,10 +41,16 @@ std::string describe(const net::Paths& paths) {
     return or_none(join(parts, "; "));
 }
 
+std::string describe(const std::vector<net::NextHop>& hops) {
+    Strings parts;
+    std::ranges::transform(hops, std::back_inserter(parts), &net::NextHop::str);
+    return join(parts, " and ");
+}
+
 std::string describe(const net::Routes& routes) {
     Strings parts;
     for (const auto& route : routes)
-        parts.push_back(fmt::format("{} via {}{}", route.protocol, or_none(join(route.next_hops, " and ")),
+        parts.push_back(fmt::format("{} via {}{}", route.protocol, or_none(describe(route.next_hops)),
                                     route.active() ? "" : " (" + route.inactive_because + ")"));
     return or_none(join(parts, "; "));
 }
@@ -130,7 +129,7 @@ private:
         });
         for (auto& route : routes)
             if (route.protocol == "bgp" && next_hop_changed_)
-                std::ranges::fill(route.next_hops, "");
+                std::ranges::fill(route.next_hops, net::NextHop());
         return routes;
     }
 
@@ -203,7 +202,7 @@ Attributes attributes_of(const net::Path& path) {
 
 const net::Path* best_path(const Routers& routers, const std::string& node, const std::string& vrf,
                            const net::Prefix& prefix) {
-    return best_of(or_empty(or_empty(or_empty(routers, node).vrfs, vrf), prefix).paths);
+    return best_of(or_empty(routers, node).about(vrf, prefix).paths);
 }
 
 std::vector<Difference> differences(const Routers& before, const Routers& after) {
@@ -225,4 +224,4 @@ std::vector<Difference> differences(const Routers& before, const Routers& after)
     return found;
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

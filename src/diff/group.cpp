@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 
 std::string_view name_of(Aspect aspect) {
     constexpr std::array names{"session", "appears", "disappears", "best_path", "other_paths", "route"};
@@ -52,4 +52,4 @@ std::vector<Group> grouped(std::vector<Difference> differences) {
     return groups;
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

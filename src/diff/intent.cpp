@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 namespace {
 
 // What the best path has instead of what was declared.
@@ -63,4 +63,4 @@ Strings apply_intent(const Intent& intent, std::vector<Difference>& differences,
     return unmet;
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

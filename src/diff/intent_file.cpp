@@ -1,7 +1,7 @@
 #include "netdryrun/diff/intent.hpp"
 #include "netdryrun/input/fields.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 namespace {
 
 using input::Fields;
@@ -185,4 +185,4 @@ std::string draft_intent(const std::vector<Group>& groups) {
     return text;
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

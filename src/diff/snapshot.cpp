@@ -1,6 +1,6 @@
 #include "netdryrun/diff/snapshot.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 namespace {
 
 class Normalizer {
@@ -13,8 +13,9 @@ public:
             std::erase_if(state.routes,
                           [this](const net::Route& route) { return is_management_route(route); });
             for (auto& route : state.routes) {
-                std::ranges::transform(route.next_hops, route.next_hops.begin(),
-                                       [this](const auto& hop) { return steady_hop(hop); });
+                for (auto& hop : route.next_hops)
+                    if (hop.address)
+                        hop.address = steady(*hop.address);
                 std::ranges::sort(route.next_hops);
             }
             if (prefix.length() == 0)
@@ -37,14 +38,15 @@ private:
     // Unnumbered BGP sends router advertisements, and the kernel makes a default route of the latest.
     static bool is_from_router_advertisement(const net::Route& route) {
         return route.protocol == "kernel" && !route.next_hops.empty() &&
-               std::ranges::all_of(route.next_hops,
-                                   [](const std::string& hop) { return hop.starts_with("fe80::%"); });
+               std::ranges::all_of(route.next_hops, [](const net::NextHop& hop) {
+                   return hop.address == net::Address::parse("fe80::");
+               });
     }
 
     // What the runtime put there. A routing protocol's route to the management subnet is a real leak.
     bool is_management_route(const net::Route& route) const {
-        const auto by_management = [](const std::string& hop) {
-            return split(hop, '%').back() == topology::management_interface;
+        const auto by_management = [](const net::NextHop& hop) {
+            return hop.interface == topology::management_interface;
         };
         return node_.has_management_interface() &&
                is_one_of(route.protocol, {"connected", "local", "kernel"}) && !route.next_hops.empty() &&
@@ -62,12 +64,6 @@ private:
         return address;
     }
 
-    std::string steady_hop(const std::string& hop) const {
-        const auto percent = std::min(hop.find('%'), hop.size());
-        const auto address = net::Address::parse(hop.substr(0, percent));
-        return address ? steady(*address).str() + hop.substr(percent) : hop;
-    }
-
     void steady_hops(std::vector<net::Address>& hops) const {
         // An IPv6 path has a link-local next hop beside its global one.
         if (hops.size() > 1)
@@ -82,7 +78,7 @@ private:
 
 } // namespace
 
-bool LabSnapshot::shows_working_network() const {
+bool Snapshot::shows_working_network() const {
     bool has_static_route = false, has_session = false;
     for (const auto& [node, router] : routers) {
         if (!router.igp.adjacencies.empty() ||
@@ -100,9 +96,9 @@ bool LabSnapshot::shows_working_network() const {
     return has_static_route && !has_session;
 }
 
-void normalize(net::Snapshot& snapshot, const topology::Topology& topology, const topology::Node& node) {
-    for (auto& [vrf, table] : snapshot.vrfs)
+void normalize(net::NodeState& router, const topology::Topology& topology, const topology::Node& node) {
+    for (auto& [vrf, table] : router.vrfs)
         Normalizer(topology, node).normalize(table);
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

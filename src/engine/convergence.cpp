@@ -5,8 +5,6 @@
 namespace netdryrun::engine {
 namespace {
 
-constexpr Seconds rounding_slack{1e-6};
-
 // Windows that end within one step of each other end together, so that their last samples share a process.
 Seconds rounded_up(Seconds time) {
     constexpr Seconds step{0.1};
@@ -30,8 +28,7 @@ void Convergence::wait(const report::Sample& sample, Seconds now) {
     ++samples_;
     passes_ += sample.passed;
     streak_ = sample.passed ? streak_ + 1 : 0;
-    if (streak_ == 1)
-        streak_start_ = sample.time;
+
     if (streak_ >= rules_.streak)
         return;
     // Judged by when this sample fell due, so that a late answer costs the check no sample that it was owed.

@@ -2,20 +2,34 @@
 
 namespace netdryrun::engine {
 
-Task<Reading<net::State>> Sampler::read(const std::string& node, const net::Query& query) {
-    const auto* driver = file_.driver_of(node);
-    return converse<net::State>(node, [driver, &query](platform::Dialogue& dialogue) {
-        if (!driver)
-            throw platform::Unready("it has no driver");
-        return driver->read(query, dialogue);
-    });
+Task<> Sampler::read(const net::Questions& questions, Reading& reading) {
+    if (questions.size() == 1) // As most checks have, which spares them a task.
+        co_return co_await answer(questions.front(), reading);
+    const auto ask = [&](const net::Question& question) { return answer(question, reading); };
+    co_await process::for_each(questions, ask);
+}
+
+Task<> Sampler::answer(const net::Question& question, Reading& reading) {
+    const auto& node = question.node;
+    const auto* known = or_empty(lab_.platforms, node);
+    const auto& own = known ? *known : platform::plain_host();
+    platform::Dialogue dialogue(or_empty(facts_, node));
+    bool is_unready = false;
+    try {
+        while (!own.read(question.query, dialogue, reading.state.nodes[node]))
+            co_await run_wanted(node, dialogue);
+    } catch (const platform::Unready& unready) {
+        reading.state.unreadable.emplace(node, unready.what());
+        is_unready = true;
+    }
+    std::ranges::move(dialogue.evidence(is_unready), std::back_inserter(reading.evidence));
 }
 
 // Runs the wanted commands that share the first one's lane. The dialogue asks again for any others.
 Task<> Sampler::run_wanted(const std::string& node, platform::Dialogue& dialogue) {
     constexpr Seconds lane_width{2};
     const auto lane_of = [&](const platform::Command& command) {
-        return LaneKey{node, command.is_vtysh, static_cast<int>(command.waits / lane_width)};
+        return LaneKey{node, command.cli, static_cast<int>(command.waits / lane_width)};
     };
     const auto wanted = dialogue.wanted();
     const auto key = lane_of(wanted.at(0));
@@ -39,7 +53,9 @@ Task<> Sampler::run_wanted(const std::string& node, platform::Dialogue& dialogue
     else
         co_await batch->answered.wait();
 
-    runtime::Replies replies;
+    if (batch->failure)
+        std::rethrow_exception(batch->failure);
+    platform::Replies replies;
     for (const auto place : places)
         replies.push_back(batch->replies.at(place));
     dialogue.answer(replies);
@@ -50,7 +66,11 @@ Task<> Sampler::send(const std::string& node, Lane& lane) {
     co_await process::yield();
     const auto turn = co_await lane.turn.enter();
     const auto batch = std::exchange(lane.next, nullptr);
-    batch->replies = co_await lab_.run(node, batch->commands, stop_);
+    try {
+        batch->replies = co_await lab_.run(node, batch->commands, stop_);
+    } catch (...) {
+        batch->failure = std::current_exception();
+    }
     batch->answered.notify_all();
 }
 

@@ -12,11 +12,16 @@
 namespace netdryrun::mcp {
 namespace {
 
-Task<boost::json::object> run_and_report(Call& call, engine::Options options) {
-    const auto& workbench = call.workbench;
+Task<check::CheckFile> load(const fs::path& path, const Call& call) {
+    const auto read = [&] { return check::load(path, call.workspace.load_options); };
+    co_return co_await process::on_thread(read);
+}
+
+Task<boost::json::object> run_and_report(Call& call, workflow::Options options) {
+    const auto& workspace = call.workspace;
     const auto path = check::check_file_at(call.path("path"));
     const auto evidence_file = path.parent_path() / "netdryrun-report.json";
-    workbench.load_options.confine(evidence_file);
+    workspace.load_options.confine(evidence_file);
     auto report = report::error_report(path.string(), std::string(report::unfinished));
     const report::Documents evidence{{evidence_file, [&] { return report::report_text(report); }}};
     if (fs::exists(path) || fs::exists(evidence_file))
@@ -24,8 +29,8 @@ Task<boost::json::object> run_and_report(Call& call, engine::Options options) {
     if (!fs::exists(path))
         throw Error("there is no {}", path.string());
     try {
-        const auto file = check::load(path, workbench.load_options);
-        report = co_await engine::run(file, options, workbench.context, call.progress, call.stop);
+        const auto file = co_await load(path, call);
+        report = co_await workflow::run(file, options, workspace.labs, call.progress, call.stop);
     } catch (const Error& error) {
         report.error = error.what();
     }
@@ -39,14 +44,14 @@ Task<boost::json::object> run_and_report(Call& call, engine::Options options) {
 } // namespace
 
 Task<boost::json::object> dry_run(Call& call) {
-    auto options = call.workbench.options;
-    options.keep = call.flag("keep_lab") ? engine::Keep::always : engine::Keep::never;
+    auto options = call.workspace.options;
+    options.keep = call.flag("keep_lab") ? workflow::Keep::always : workflow::Keep::never;
     options.allow_boot_errors = call.flag("allow_boot_errors");
     return run_and_report(call, options);
 }
 
 Task<boost::json::object> run_checks(Call& call) {
-    auto options = call.workbench.options;
+    auto options = call.workspace.options;
     options.deploy = false;
     if (call.arguments.contains("scenarios"))
         options.run_scenarios = call.flag("scenarios");
@@ -54,9 +59,11 @@ Task<boost::json::object> run_checks(Call& call) {
 }
 
 Task<boost::json::object> validate(Call& call) {
-    const auto file = check::load(call.path("path"), call.workbench.load_options);
-    auto report = engine::blank_report(file);
-    report.tested = engine::hash_files(file);
+    const auto path = call.path("path");
+    const auto file = co_await load(path, call);
+    auto report = workflow::blank_report(file);
+    const auto hash = [&] { return workflow::hash_files(file.lab); };
+    report.tested = co_await process::on_thread(hash);
     // Not `passed`, and so not its verdict either: nothing has been tested.
     auto result = result_of(report, {});
     result["status"] = "valid";

@@ -9,7 +9,7 @@
 namespace netdryrun::mcp {
 namespace {
 
-boost::json::object result_of(const compare::Comparison& comparison, const fs::path& evidence_file) {
+boost::json::object result_of(const report::Comparison& comparison, const fs::path& evidence_file) {
     auto report = comparison.after.report;
     report.status = comparison.status;
     report.error = comparison.error;
@@ -31,28 +31,28 @@ boost::json::object result_of(const compare::Comparison& comparison, const fs::p
 } // namespace
 
 Task<boost::json::object> compare_labs(Call& call) {
-    const auto& workbench = call.workbench;
+    const auto& workspace = call.workspace;
     const auto after = call.path("after");
     const auto evidence_file =
         (fs::is_directory(after) ? after : after.parent_path()) / "netdryrun-compare.json";
-    workbench.load_options.confine(evidence_file);
-    auto comparison = compare::unfinished_comparison();
-    const report::Documents evidence{{evidence_file, [&] { return compare::json_document(comparison); }}};
+    workspace.load_options.confine(evidence_file);
+    auto comparison = report::unfinished_comparison();
+    const report::Documents evidence{{evidence_file, [&] { return report::comparison_json(comparison); }}};
     report::claim(evidence);
 
     if (call.arguments.contains("before") == call.arguments.contains("base"))
         throw Error("compare needs either 'before' or 'base'");
-    engine::ComparisonRequest request{.after = after,
-                                      .base = call.text("base"),
-                                      .exclude = call.texts("exclude"),
-                                      .options = workbench.options,
-                                      .load_options = workbench.load_options};
+    workflow::ComparisonRequest request{.after = after,
+                                        .base = call.text("base"),
+                                        .exclude = call.texts("exclude"),
+                                        .options = workspace.options,
+                                        .load_options = workspace.load_options};
     request.options.allow_boot_errors = call.flag("allow_boot_errors");
     if (call.arguments.contains("before"))
         request.before = call.path("before");
     if (call.arguments.contains("intent"))
         request.intent = call.path("intent");
-    comparison = co_await engine::compare_labs(request, workbench.context, call.progress, call.stop);
+    comparison = co_await workflow::compare_labs(request, workspace.labs, call.progress, call.stop);
     const auto publish = [&] {
         report::publish(evidence, [&](const std::string& reason) { comparison.withdraw(reason); });
     };
@@ -61,14 +61,14 @@ Task<boost::json::object> compare_labs(Call& call) {
 }
 
 Task<boost::json::object> record_baseline(Call& call) {
-    const auto& workbench = call.workbench;
-    engine::RecordRequest request{.path = call.path("path"),
-                                  .force = call.flag("force"),
-                                  .options = workbench.options,
-                                  .load_options = workbench.load_options};
+    const auto& workspace = call.workspace;
+    workflow::RecordRequest request{.path = call.path("path"),
+                                    .force = call.flag("force"),
+                                    .options = workspace.options,
+                                    .load_options = workspace.load_options};
     request.options.deploy = !call.flag("running");
     request.options.allow_boot_errors = call.flag("allow_boot_errors");
-    const auto recording = co_await engine::record(request, workbench.context, call.progress, call.stop);
+    const auto recording = co_await workflow::record(request, workspace.labs, call.progress, call.stop);
     auto result = mcp::result_of(recording.report, {});
     if (recording.checks > 0) {
         // Not `passed`: what was written down has not been tested.

@@ -27,8 +27,8 @@ using AnswersPtr = std::shared_ptr<Answers>;
 
 class Server {
 public:
-    Server(const Workbench& workbench, process::Writer& output, const Stop& stop)
-        : workbench_(workbench), output_(output), stop_(stop) {}
+    Server(const Workspace& workspace, process::Writer& output, const Stop& stop)
+        : workspace_(workspace), output_(output), stop_(stop) {}
 
     Task<> run(process::LineReader& input) {
         // A client that asks and never reads is kept waiting, so that its answers cannot fill the memory.
@@ -141,7 +141,7 @@ private:
 
     Task<> call(const Tool& tool, Request request, Calls::iterator running, AnswersPtr answers) {
         const auto* given = request.param("arguments").if_object();
-        Call call{workbench_, given ? *given : json::object(), {}, running->second.stop.token()};
+        Call call{workspace_, given ? *given : json::object(), {}, running->second.stop.token()};
         json::object result;
         process::ChildStop done(call.stop);
         auto work = process::finally(process::into(result, call_tool(tool, call)), [&] { done.request(); });
@@ -172,7 +172,7 @@ private:
         }
     }
 
-    const Workbench& workbench_;
+    const Workspace& workspace_;
     process::Writer& output_;
     process::ChildStop stop_;
     bool omits_unknown_id_ = true; // Until `initialize` agrees on an older revision.
@@ -182,13 +182,13 @@ private:
 
 } // namespace
 
-Task<> serve(const Workbench& workbench, Stop stop) {
+Task<> serve(const Workspace& workspace, Stop stop) {
     constexpr Seconds grace{1};
     const auto executor = co_await boost::asio::this_coro::executor;
     const process::SharedDescriptor standard_input(STDIN_FILENO), standard_output(STDOUT_FILENO);
     process::LineReader input(executor, standard_input.copy(), longest_message);
     process::Writer output(executor, standard_output.copy());
-    Server server(workbench, output, stop);
+    Server server(workspace, output, stop);
     co_await server.run(input);
     co_await output.drain(0, process::never, stop);
     // After an interrupt, the last answers go only to a client that is reading.

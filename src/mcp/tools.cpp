@@ -141,8 +141,8 @@ bool Call::flag(std::string_view name) const {
 }
 
 fs::path Call::path(std::string_view name) const {
-    auto place = workbench.load_options.root / text(name);
-    workbench.load_options.confine(place);
+    auto place = workspace.load_options.root / text(name);
+    workspace.load_options.confine(place);
     return place;
 }
 

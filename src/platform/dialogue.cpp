@@ -30,10 +30,10 @@ void Dialogue::answer(const std::vector<ReplyPtr>& replies) {
             exchange.reply = *next++;
 }
 
-std::vector<ReplyPtr> Dialogue::evidence(bool with_screens) const {
+std::vector<ReplyPtr> Dialogue::evidence(bool with_overviews) const {
     std::vector<ReplyPtr> replies;
     for (const auto& exchange : exchanges_)
-        if (exchange.reply && (with_screens || exchange.role == Role::evidence))
+        if (exchange.reply && (with_overviews || exchange.role == Role::evidence))
             replies.push_back(exchange.reply);
     return replies;
 }

@@ -21,6 +21,7 @@ Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input) 
     child.close_input();
     const bool exited = co_await child.exit(steady_now() + limit, stop);
     if (!exited) {
+        outcome.timed_out = !stop.stop_requested();
         outcome.failure = stop.stop_requested() ? "it was interrupted"
                                                 : fmt::format("it did not end within {:g} s", limit.count());
         child.kill();

@@ -1,16 +1,14 @@
 #include "netdryrun/report/comparison.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::report {
 namespace {
-
-using report::Status;
 
 std::array<std::pair<const char*, const Side*>, 2> sides_of(const Comparison& comparison) {
     return {{{"BEFORE", &comparison.before}, {"AFTER", &comparison.after}}};
 }
 
 // A router that one side could not read would look as if it had lost every route.
-Routers comparable(Routers routers, const Comparison& comparison) {
+diff::Routers comparable(diff::Routers routers, const Comparison& comparison) {
     for (const auto& [name, side] : sides_of(comparison))
         for (const auto& gap : side->snapshot.gaps)
             if (gap.family.empty())
@@ -56,10 +54,10 @@ bool Comparison::has_identical_files() const {
 }
 
 std::size_t Comparison::undeclared() const {
-    return static_cast<std::size_t>(std::ranges::count(differences, false, &Group::declared));
+    return static_cast<std::size_t>(std::ranges::count(differences, false, &diff::Group::declared));
 }
 
-void Comparison::conclude(const Intent& intent) {
+void Comparison::conclude(const diff::Intent& intent) {
     for (const auto& [name, side] : sides_of(*this)) {
         if (error.empty() && !side->report.error.empty())
             error = fmt::format("{}: {}", name, side->report.error);
@@ -74,8 +72,8 @@ void Comparison::conclude(const Intent& intent) {
         warnings.push_back(
             {"identical_files", "", "the two labs' files are identical, so no change was tested"});
 
-    auto found = compare::differences(comparable(before.snapshot.routers, *this),
-                                      comparable(after.snapshot.routers, *this));
+    auto found = diff::differences(comparable(before.snapshot.routers, *this),
+                                   comparable(after.snapshot.routers, *this));
     unmet_intent = apply_intent(intent, found, after.snapshot.routers);
     differences = grouped(std::move(found));
 
@@ -117,7 +115,7 @@ std::string Comparison::outcome() const {
 }
 
 Comparison unfinished_comparison() {
-    return {.error = std::string(report::unfinished), .started = timestamp()};
+    return {.error = std::string(unfinished), .started = timestamp()};
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::report

@@ -3,15 +3,12 @@
 #include "netdryrun/report/json.hpp"
 #include "netdryrun/report/markdown_parts.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::report {
 namespace {
 
 namespace json = boost::json;
-namespace md = report::md;
-using report::text_or_null;
-using report::to_json;
 
-json::object group_json(const Group& group) {
+json::object group_json(const diff::Group& group) {
     const auto& first = group.members.front();
     json::array nodes;
     for (const auto& member : group.members)
@@ -20,7 +17,7 @@ json::object group_json(const Group& group) {
     return {{"summary", to_json(group.summary())},
             {"declared", group.declared},
             {"kind", name_of(first.aspect)},
-            {first.aspect == Aspect::session ? "neighbor" : "prefix", to_json(first.subject)},
+            {first.aspect == diff::Aspect::session ? "neighbor" : "prefix", to_json(first.subject)},
             {"vrf", to_json(first.vrf)},
             {"attribute", text_or_null(first.attribute)},
             {"nodes", std::move(nodes)}};
@@ -28,9 +25,8 @@ json::object group_json(const Group& group) {
 
 json::object side_json(const Side& side) {
     json::array evidence;
-    for (const auto& [node, replies] : side.snapshot.evidence)
-        for (const auto& reply : replies)
-            evidence.push_back(report::evidence_json(node, *reply));
+    for (const auto& reply : side.snapshot.evidence)
+        evidence.push_back(evidence_json(reply->node, *reply));
     return {{"lab", to_json(side.report.lab)},
             {"config", to_json(side.report.config)},
             {"quiet", !side.snapshot.routers.empty() && side.snapshot.restless.empty()},
@@ -39,7 +35,7 @@ json::object side_json(const Side& side) {
             {"evidence", std::move(evidence)}};
 }
 
-std::string group_markdown(const Group& group) {
+std::string group_markdown(const diff::Group& group) {
     std::string states;
     for (const auto& member : group.members)
         states += fmt::format("{}\n  before: {}\n  after:  {}\n", member.node, one_line(member.before, 400),
@@ -57,7 +53,7 @@ std::string list_section(std::string_view title, const Strings& items) {
 
 } // namespace
 
-std::string json_document(const Comparison& comparison) {
+std::string comparison_json(const Comparison& comparison) {
     const auto& checks = comparison.after.report;
     json::array differences;
     for (const auto& group : comparison.differences)
@@ -70,27 +66,26 @@ std::string json_document(const Comparison& comparison) {
     const json::object intent{{"file", text_or_null(comparison.intent_file)},
                               {"sha256", text_or_null(comparison.intent_sha256)},
                               {"unmet", to_json(comparison.unmet_intent)}};
-    return report::json_text(
-        json::object{{"schema", "netdryrun.compare/v1"},
-                     {"status", name_of(comparison.status)},
-                     {"started", comparison.started},
-                     {"finished", comparison.finished},
-                     {"duration_s", report::rounded(comparison.duration)},
-                     {"error", text_or_null(comparison.error)},
-                     {"inconclusive_reason", text_or_null(comparison.inconclusive_reason)},
-                     {"summary", summary},
-                     {"identical_files", comparison.has_identical_files()},
-                     {"differences", std::move(differences)},
-                     {"intent", intent},
-                     {"not_compared", to_json(comparison.gaps())},
-                     {"excluded", to_json(comparison.excluded)},
-                     {"warnings", report::warnings_json(comparison.warnings)},
-                     {"checks", checks.checks.empty() ? json::value() : to_json(checks)},
-                     {"before", side_json(comparison.before)},
-                     {"after", side_json(comparison.after)}});
+    return json_text(json::object{{"schema", "netdryrun.compare/v1"},
+                                  {"status", name_of(comparison.status)},
+                                  {"started", comparison.started},
+                                  {"finished", comparison.finished},
+                                  {"duration_s", rounded(comparison.duration)},
+                                  {"error", text_or_null(comparison.error)},
+                                  {"inconclusive_reason", text_or_null(comparison.inconclusive_reason)},
+                                  {"summary", summary},
+                                  {"identical_files", comparison.has_identical_files()},
+                                  {"differences", std::move(differences)},
+                                  {"intent", intent},
+                                  {"not_compared", to_json(comparison.gaps())},
+                                  {"excluded", to_json(comparison.excluded)},
+                                  {"warnings", warnings_json(comparison.warnings)},
+                                  {"checks", checks.checks.empty() ? json::value() : to_json(checks)},
+                                  {"before", side_json(comparison.before)},
+                                  {"after", side_json(comparison.after)}});
 }
 
-std::string markdown_document(const Comparison& comparison) {
+std::string comparison_markdown(const Comparison& comparison) {
     const auto& checks = comparison.after.report;
     const bool has_verdict = comparison.error.empty() && comparison.inconclusive_reason.empty();
     auto text = md::heading(comparison.status) +
@@ -104,7 +99,7 @@ std::string markdown_document(const Comparison& comparison) {
     text += list_section("Declared, but did not happen", comparison.unmet_intent) +
             list_section("Could not be compared", comparison.gaps()) +
             list_section("Excluded", comparison.excluded);
-    if (const auto failures = checks.failures(); checks.status == report::Status::failed)
+    if (const auto failures = checks.failures(); checks.status == Status::failed)
         text += "### Failed checks\n\n" +
                 md::as_many_as_fit(failures.size(), md::other_budget, [&](std::size_t i) {
                     return md::failed_check(*failures[i], checks.config);
@@ -119,4 +114,4 @@ std::string markdown_document(const Comparison& comparison) {
            md::hash_list({&checks.tested}, "Tested files, after (SHA-256)");
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::report

@@ -64,7 +64,7 @@ json::object check_json(const CheckResult& check) {
     object["warnings"] = array_of(check.warnings, warning_json);
     object["history"] = array_of(check.history, sample_json);
     object["evidence"] =
-        array_of(check.evidence, [&](const auto& reply) { return evidence_json(check.node, *reply); });
+        array_of(check.evidence, [&](const auto& reply) { return evidence_json(reply->node, *reply); });
     return object;
 }
 

@@ -46,7 +46,8 @@ CheckResult read_check(const Json& check) {
         result.evidence.push_back(std::make_shared<platform::Reply>(
             platform::Reply{{item.at("rc").to_number<int>(), text_at(item, "output"), text_at(item, "stderr"),
                              text_at(item, "failure")},
-                            text_at(item, "cmd")}));
+                            text_at(item, "cmd"),
+                            text_at(item, "node")}));
     return result;
 }
 

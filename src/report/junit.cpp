@@ -100,7 +100,7 @@ std::string evidence_text(const CheckResult& check, std::size_t most) {
     std::string text;
     for (const auto& reply : check.evidence) {
         const auto printed = reply->output + reply->errors;
-        text += fmt::format("{}$ {}\n{}\n", check.node, reply->command,
+        text += fmt::format("{}$ {}\n{}\n", reply->node, reply->command,
                             trim(std::string_view(printed).substr(0, most)));
         if (printed.size() > most)
             text += fmt::format("[{} more bytes are in the JSON report]\n", printed.size() - most);

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t longest_broken_output = 16'384; // What is kept as evidence of a flood or a hang.
 constexpr Seconds longest_turn{1}; // A node that hangs holds up the start of others no longer.
 
-/// Ends each reply. It is a comment to vtysh, and no device can know it in advance.
+/// Ends each reply. It is a comment to a `Cli`, and no device can know it in advance.
 const std::string& mark() {
     static const auto text = fmt::format("!{:08x}", std::random_device()());
     return text;
@@ -32,12 +32,12 @@ echo 'MARK'
 }
 
 std::string script_for(const Commands& commands) {
-    // Pings mostly sleep, so many go at once. Other commands, such as sr_cli, work hard.
+    // Pings mostly sleep, so many go at once. Other commands work hard.
     constexpr std::size_t group_width = 64, busy_command_width = 16;
     std::string script, endings;
     std::size_t width = 0;
     for (const auto& command : commands) {
-        if (command.is_vtysh) {
+        if (command.cli) {
             script += command.argv.back() + '\n' + mark() + '\n';
             continue;
         }
@@ -54,32 +54,30 @@ std::string script_for(const Commands& commands) {
 
 } // namespace
 
-Strings Session::interpreter(bool is_vtysh) {
-    if (!is_vtysh)
-        return {"sh"};
-    return {"sh", "-c", "unset VTYSH_PAGER; TERM=dumb VTYSH_HISTFILE=/dev/null exec vtysh 2>&1"};
+Strings Channel::interpreter(const platform::Cli* cli) {
+    return cli ? cli->argv : Strings{"sh"};
 }
 
-Session::Session(process::Program program, process::Limit& starts, Seconds limit)
-    : program_(std::move(program)), starts_(starts), limit_(limit) {
+Channel::Channel(std::string node, process::Program program, process::Limit& starts, Seconds limit)
+    : node_(std::move(node)), program_(std::move(program)), starts_(starts), limit_(limit) {
     program_.merge_errors = true;
 }
 
-void Session::kill() {
+void Channel::kill() {
     sound_ = false;
     if (started_)
         child_.kill();
 }
 
-Task<> Session::start(bool is_vtysh, Stop stop) {
+Task<> Channel::start(bool is_cli, Stop stop) {
     process::Limit::Place turn;
-    if (is_vtysh)
+    if (is_cli)
         turn = co_await starts_.enter(stop);
     if (stop.stop_requested())
         throw Error("was interrupted");
     child_ = co_await process::Child::start(program_);
     started_ = true;
-    child_.write(is_vtysh ? mark() + '\n' : shell_preamble());
+    child_.write(is_cli ? mark() + '\n' : shell_preamble());
     if (turn)
         co_await child_.progress(process::steady_now() + longest_turn, stop);
     turn.reset();
@@ -87,7 +85,7 @@ Task<> Session::start(bool is_vtysh, Stop stop) {
     prompt_ = greeting.substr(greeting.rfind('\n') + 1);
 }
 
-Task<std::string> Session::read_until(std::string ending, Seconds deadline, Stop stop) {
+Task<std::string> Channel::read_until(std::string ending, Seconds deadline, Stop stop) {
     auto& output = child_.output();
     for (std::size_t searched = 0;;) {
         if (const auto at = output.find(ending, searched); at != std::string::npos) {
@@ -104,22 +102,22 @@ Task<std::string> Session::read_until(std::string ending, Seconds deadline, Stop
         if (stop.stop_requested())
             throw Error("was interrupted");
         if (!moved)
-            throw Error("gave no whole answer within {:g} s", limit_.count());
+            throw TimedOut("gave no whole answer within {:g} s", limit_.count());
     }
 }
 
-Task<> Session::read_vtysh_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
+Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline,
+                               Stop stop) {
     auto text = co_await read_until(mark() + '\n', deadline, stop);
-    // vtysh echoes the command first, and prompts before the mark.
+    // It echoes the command first, and prompts before the mark.
     text.erase(0, text.find('\n') + 1);
     text.resize(text.ends_with(prompt_) ? text.size() - prompt_.size() : text.rfind('\n') + 1);
-    // It never looks again for a daemon that it did not find at its start.
-    if (!text.starts_with('{') && contains(text, "is not running"))
+    if (cli.is_cut_off(text))
         sound_ = false;
     reply.output = std::move(text);
 }
 
-Task<> Session::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
+Task<> Channel::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
     reply.output = co_await read_until('\n' + mark() + ' ', deadline, stop);
     const auto rest = co_await read_until('\n' + mark() + '\n', deadline, stop);
     const auto line_end = rest.find('\n');
@@ -132,7 +130,7 @@ Task<> Session::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop 
     }
 }
 
-Task<Replies> Session::run(const Commands& commands, Stop stop) {
+Task<Replies> Channel::run(const Commands& commands, Stop stop) {
     const auto asked = process::steady_now();
     Replies replies;
     platform::Reply reply;
@@ -140,22 +138,25 @@ Task<Replies> Session::run(const Commands& commands, Stop stop) {
         if (stop.stop_requested())
             throw Error("was interrupted");
         if (!started_)
-            co_await start(commands.front().is_vtysh, stop);
+            co_await start(commands.front().cli != nullptr, stop);
         child_.write(script_for(commands));
         for (const auto& command : commands) {
             // Its time starts when the one before it has answered.
             const auto deadline = process::steady_now() + command.waits + limit_;
-            if (command.is_vtysh)
-                co_await read_vtysh_reply(reply, deadline, stop);
+            if (command.cli)
+                co_await read_cli_reply(*command.cli, reply, deadline, stop);
             else
                 co_await read_shell_reply(reply, deadline, stop);
             reply.command = command.str();
+            reply.node = node_;
             reply.taken = std::max(asked, process::steady_now() - command.waits);
             replies.push_back(std::make_shared<platform::Reply>(std::exchange(reply, {})));
         }
     } catch (const Error& error) {
         kill();
+        reply.node = node_;
         reply.failure = error.what();
+        reply.timed_out = dynamic_cast<const TimedOut*>(&error) != nullptr;
         reply.status = started_ ? child_.status().value_or(-1) : -1;
         reply.taken = process::steady_now();
         if (started_)
@@ -169,33 +170,33 @@ Task<Replies> Session::run(const Commands& commands, Stop stop) {
     co_return replies;
 }
 
-Task<Replies> SessionPool::run(const void* owner, process::Program program, const Commands& commands,
-                               Stop stop) {
+Task<Replies> ChannelPool::run(const void* owner, const std::string& node, process::Program program,
+                               const Commands& commands, Stop stop) {
     const auto place = co_await busy_limit_.enter(stop);
     Entry entry{owner, program.argv, nullptr};
     const auto idle = std::ranges::find_if(
         idle_, [&](const Entry& other) { return other.owner == owner && other.argv == entry.argv; });
     if (idle != idle_.end()) {
-        entry.session = std::move(idle->session);
+        entry.channel = std::move(idle->channel);
         idle_.erase(idle);
     }
-    if (!entry.session || !entry.session->is_sound())
-        entry.session = std::make_unique<Session>(std::move(program), starts_);
+    if (!entry.channel || !entry.channel->is_sound())
+        entry.channel = std::make_unique<Channel>(node, std::move(program), starts_);
     ++busy_;
     while (!idle_.empty() && busy_ + idle_.size() > most_)
         idle_.pop_front();
-    auto replies = co_await entry.session->run(commands, stop);
+    auto replies = co_await entry.channel->run(commands, stop);
     --busy_;
-    if (entry.session->is_sound())
+    if (entry.channel->is_sound())
         idle_.push_back(std::move(entry));
     co_return replies;
 }
 
-void SessionPool::close_all(const void* owner) {
+void ChannelPool::close_all(const void* owner) {
     // Kill them all before waiting for any.
     for (auto& entry : idle_)
         if (entry.owner == owner)
-            entry.session->kill();
+            entry.channel->kill();
     idle_.remove_if([&](const Entry& entry) { return entry.owner == owner; });
 }
 

@@ -1,8 +1,6 @@
 #include "netdryrun/runtime/hosted_lab.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
-#include "netdryrun/platform/frr/rejections.hpp"
-#include "netdryrun/platform/frr/watchfrr.hpp"
+#include "netdryrun/runtime/exec_lines.hpp"
 
 namespace netdryrun::runtime {
 namespace {
@@ -17,8 +15,8 @@ echo done)";
 } // namespace
 
 Task<Replies> HostedLab::run(const std::string& node, const Commands& commands, Stop stop) {
-    process::Program program{enter(node, Session::interpreter(commands.front().is_vtysh), false)};
-    return machine_.sessions().run(this, std::move(program), commands, std::move(stop));
+    process::Program program{enter(node, Channel::interpreter(commands.front().cli), false)};
+    return machine_.channels().run(this, node, std::move(program), commands, std::move(stop));
 }
 
 Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop stop) {
@@ -26,27 +24,24 @@ Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop st
                         std::move(stop));
 }
 
-Task<> HostedLab::lint_frr_files(const topology::Node& node, Boot& boot, Stop stop) {
-    for (const auto& path : topology::frr_config_files(node)) {
-        const Strings lint{"vtysh", "--dryrun", "--inputfile", path};
-        const auto outcome = co_await run_once(node.name, lint, stop);
-        if (!outcome.failure.empty())
-            throw Error("{}: cannot check {}: {}", node.name, path, outcome.failure);
-        note_rejected_lines(node, path, outcome.output, boot.faults);
-    }
+Task<> HostedLab::run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop) {
+    const auto place = co_await machine_.booting_nodes().enter(stop);
+    const platform::Script::Procedure procedure = [&](platform::Script& script) { boot.add(step(script)); };
+    const CommandRunner runner = [&](const platform::Command& command) {
+        return run_once(node.name, command.argv, stop);
+    };
+    co_await perform(node.name, procedure, runner);
 }
 
 Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop) {
     for (const auto& line : node.exec) {
         const auto outcome = co_await run_once(node.name, line.argv, stop);
-        if (watchfrr::log_before_interference(outcome.output))
-            throw watchfrr::lost_configuration(node);
-        if (auto fault = exec_fault(topology(), node, line, outcome)) {
-            fault->text += hint_for(outcome);
-            boot.faults.push_back(std::move(*fault));
+        if (auto error = exec_error(topology(), node, line, outcome)) {
+            error->cause += hint_for(outcome);
+            boot.errors.push_back(std::move(*error));
         }
     }
-    if (!node.is_linux() || !node.has_management_interface())
+    if (!platform::is_linux(node) || !node.has_management_interface())
         co_return;
     // These modes share another's network: the routes are not ours to remove.
     if (node.network_mode == "host" || node.network_mode.starts_with("container:")) {

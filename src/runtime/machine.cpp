@@ -25,9 +25,9 @@ std::size_t enough_to_fill_the_cores() {
 
 Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
 
-// A session holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
+// A channel holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
 Machine::Machine(Runtime runtime, std::size_t descriptors)
-    : runtime_(runtime), sessions_(descriptors / 8, enough_to_fill_the_cores()), labs_(descriptors / 20),
+    : runtime_(runtime), channels_(descriptors / 8, enough_to_fill_the_cores()), labs_(descriptors / 20),
       children_(descriptors / 25), booting_nodes_(enough_to_fill_the_cores()) {}
 
 bool Machine::deploys_with_containerlab() const {
@@ -35,16 +35,17 @@ bool Machine::deploys_with_containerlab() const {
            (runtime_ == Runtime::automatic && process::find_program("containerlab"));
 }
 
-std::unique_ptr<Lab> Machine::make_lab(const check::CheckFile& file) {
-    return deploys_with_containerlab() ? make_containerlab(file, *this) : make_netns_lab(file, *this);
+std::unique_ptr<Lab> Machine::make_lab(const platform::LabDefinition& definition) {
+    return deploys_with_containerlab() ? make_containerlab(definition, *this)
+                                       : make_netns_lab(definition, *this);
 }
 
-Task<std::unique_ptr<Lab>> Machine::find_lab(const check::CheckFile& file, Stop stop) {
+Task<std::unique_ptr<Lab>> Machine::find_lab(const platform::LabDefinition& definition, Stop stop) {
     std::vector<std::unique_ptr<Lab>> candidates;
     if (runtime_ != Runtime::containerlab)
-        candidates.push_back(make_netns_lab(file, *this));
+        candidates.push_back(make_netns_lab(definition, *this));
     if (deploys_with_containerlab())
-        candidates.push_back(make_containerlab(file, *this));
+        candidates.push_back(make_containerlab(definition, *this));
     for (auto& lab : candidates) {
         const bool is_up = co_await lab->attach(stop);
         if (is_up)

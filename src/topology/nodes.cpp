@@ -13,10 +13,10 @@ using input::Yaml;
 constexpr std::size_t most_nodes = 5000;
 
 const Strings& interpreted_keys() {
-    static const Strings keys{
-        "kind",           "group",         "image",      "hostname",  "network-mode", "binds",
-        "exec",           "cmd",           "entrypoint", "env",       "env-files",    "sysctls",
-        "startup-config", "startup-delay", "daemons",    "mgmt-ipv4", "mgmt-ipv6"};
+    static const Strings keys{"kind",           "group",         "image",     "hostname",
+                              "network-mode",   "binds",         "exec",      "cmd",
+                              "entrypoint",     "env",           "env-files", "sysctls",
+                              "startup-config", "startup-delay", "mgmt-ipv4", "mgmt-ipv6"};
     return keys;
 }
 
@@ -154,13 +154,6 @@ private:
         read_map(fields, "sysctls", node_.sysctls);
         for_each_text(fields, "binds", [this](const Yaml& item) { read_bind(item); });
         for_each_text(fields, "exec", [this](const Yaml& item) { read_exec(item); });
-        for (const auto* daemons :
-             {child(child(layer.find("extras"), "frr"), "daemons"), layer.find("daemons")})
-            if (daemons) {
-                node_.frr_daemons.clear();
-                for (const auto& daemon : daemons->items)
-                    node_.frr_daemons.push_back(daemon->text);
-            }
         for (const auto* holder : {&layer, layer.find("extras"), layer.find("credentials")})
             for (const auto key : file_keys)
                 if (const auto* value = child(holder, key))
@@ -185,7 +178,7 @@ private:
     void note_other_key(const Yaml::Entry& entry) {
         const auto& parts = entry.value->entries;
         const bool is_interpreted = is_in(entry.key, interpreted_keys()) ||
-                                    (entry.key == "extras" && parts.size() == 1 && parts[0].key == "frr") ||
+
                                     (entry.key == "stages" && std::ranges::none_of(parts, [](auto& stage) {
                                          return stage.value->find("exec");
                                      }));
@@ -194,7 +187,7 @@ private:
         // Newer containerlab releases add keys, so only a likely slip is a mistake.
         if (const auto hint = did_you_mean(entry.key, interpreted_keys()); !hint.empty())
             problems_.add(entry.position, "unknown key '{}' in a node{}", entry.key, hint);
-        node_.other_keys.push_back({entry.key, entry.position});
+        node_.other_keys.push_back({entry.key, entry.position, entry.value});
     }
 
     void note_files(const std::string& key, const Yaml& value) {

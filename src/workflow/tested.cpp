@@ -1,6 +1,6 @@
 #include "netdryrun/workflow/tested.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
 // A lab may bind a huge folder. Past these the list is cut short, and says so.
@@ -9,13 +9,12 @@ constexpr std::uintmax_t most_hashed_bytes = std::uintmax_t{1} << 30U;
 
 class Hasher {
 public:
-    explicit Hasher(const check::CheckFile& file)
-        : base_(fs::weakly_canonical(fs::absolute(file.path).parent_path())),
-          tested_{.config = (base_ / file.path.filename()).string(),
-                  .complete = file.topology.files_complete} {
+    explicit Hasher(const platform::LabDefinition& lab)
+        : base_(fs::weakly_canonical(fs::absolute(lab.path).parent_path())),
+          tested_{.config = (base_ / lab.path.filename()).string(), .complete = lab.topology.files_complete} {
         add(tested_.config);
-        add(file.topology.file);
-        for (const auto& path : file.topology.files)
+        add(lab.topology.file);
+        for (const auto& path : lab.topology.files)
             add(path);
     }
 
@@ -56,16 +55,16 @@ private:
 
 } // namespace
 
-report::Tested hash_files(const check::CheckFile& file) {
-    Hasher hasher(file);
+report::Tested hash_files(const platform::LabDefinition& lab) {
+    Hasher hasher(lab);
     auto& tested = hasher.tested();
-    tested.files[hasher.key_of(tested.config)] = file.sha256;
-    tested.files[hasher.key_of(file.topology.file)] = file.topology.sha256;
+    tested.files[hasher.key_of(tested.config)] = lab.sha256;
+    tested.files[hasher.key_of(lab.topology.file)] = lab.topology.sha256;
     return std::move(tested);
 }
 
-Strings changed_since(const report::Tested& tested, const check::CheckFile& file) {
-    Hasher hasher(file);
+Strings changed_since(const report::Tested& tested, const platform::LabDefinition& lab) {
+    Hasher hasher(lab);
     std::vector<std::pair<std::string, std::string>> differing;
     std::set_symmetric_difference(tested.files.begin(), tested.files.end(), hasher.tested().files.begin(),
                                   hasher.tested().files.end(), std::back_inserter(differing));
@@ -76,4 +75,4 @@ Strings changed_since(const report::Tested& tested, const check::CheckFile& file
     return paths;
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

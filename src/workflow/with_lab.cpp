@@ -1,29 +1,22 @@
 #include "netdryrun/workflow/with_lab.hpp"
 
+#include "netdryrun/process/thread.hpp"
+#include "netdryrun/workflow/software.hpp"
 #include "netdryrun/workflow/tested.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
-
-// The version in a tag such as 10.2.1 or v8.4, if it has one.
-std::string version_in_tag(std::string_view image) {
-    const auto tag = split(split(image, '/').back(), ':');
-    auto version = tag.size() == 2 ? tag.back() : std::string_view();
-    version.remove_prefix(std::min(version.size(), version.find_first_of("0123456789")));
-    version = version.substr(0, version.find_first_not_of("0123456789."));
-    return std::string(contains(version, ".") ? version : "");
-}
 
 class LabLife {
 public:
-    LabLife(const check::CheckFile& file, const Options& options, Context context, Progress& progress,
-            report::Report& report, Stop stop)
-        : file_(file), options_(options), context_(context), progress_(progress), report_(report),
+    LabLife(const platform::LabDefinition& definition, const Options& options, runtime::LabSource& labs,
+            engine::Progress& progress, report::Report& report, Stop stop)
+        : definition_(definition), options_(options), labs_(labs), progress_(progress), report_(report),
           stop_(std::move(stop)) {}
 
     Task<> perform(const Work& work) {
-        const auto room = co_await context_.labs.room().enter(stop_);
-        began_ = context_.clock.now();
+        const auto room = co_await labs_.room().enter(stop_);
+
         report_.started = timestamp();
         try {
             if (room)
@@ -38,117 +31,129 @@ public:
             report_.error = interrupted;
         explain_unfinished_checks();
         report_.finished = timestamp();
-        report_.duration = context_.clock.now() - began_;
+        report_.duration = lab_ ? lab_->clock().now() - began_ : Seconds(0);
     }
 
 private:
     Task<> examine(const Work& work) {
-        report_.tested = hash_files(file_);
+        const auto hash = [this] { return hash_files(definition_); };
+        report_.tested = co_await process::on_thread(hash);
         if (options_.deploy)
             co_await deploy();
         else
             co_await attach();
-        census_ = co_await runtime::take_census(*lab_, file_, stop_);
+        census_ = co_await engine::take_census(*lab_, stop_);
         co_await review_boot();
 
-        Sampler sampler(file_, *lab_, stop_);
-        Site site{file_, options_, context_.clock, *lab_, sampler, boot_, census_, progress_, began_};
-        co_await process::both(note_versions(sampler), work(site, report_, stop_));
+        engine::LiveLab live(*lab_, facts(), options_.timers, began_, stop_);
+        std::exception_ptr failure;
+        try {
+            co_await process::both(note_versions(live), work_unless_boot_failed(work, live));
+        } catch (const Error&) {
+            failure = std::current_exception();
+        }
+        // A daemon that died says more than whatever came of that.
+        if (report_.boot_errors.empty())
+            co_await require_no_losses();
+        if (failure)
+            std::rethrow_exception(failure);
 
-        co_await require_no_losses();
-        if (const auto changed = changed_since(report_.tested, file_); !changed.empty())
+        const auto hash_again = [this] { return changed_since(report_.tested, definition_); };
+        const auto changed = co_await process::on_thread(hash_again);
+        if (!changed.empty())
             throw Error("{} changed during the run, so the result is about neither version; run again",
                         join_some(changed));
     }
 
+    engine::Sampler::Facts facts() const {
+        engine::Sampler::Facts facts;
+        for (const auto& [node, own] : lab_->platforms)
+            facts[node].daemons = census_.daemon_names(node);
+        for (const auto& node : boot_.routed_by_management)
+            facts[node].management_interface = topology::management_interface;
+        return facts;
+    }
+
+    Task<> work_unless_boot_failed(const Work& work, engine::LiveLab& live) {
+        if (!options_.allow_boot_errors && !boot_.errors.empty()) {
+            report_.boot_errors = boot_.errors;
+            throw Error("{}", platform::explain(boot_.errors));
+        }
+        for (const auto& error : boot_.errors)
+            report_.warnings.push_back({"boot_error", error.node, error.str()});
+        co_await work(live, boot_, stop_);
+    }
+
     Task<> deploy() {
-        auto lab = context_.labs.make_lab(file_);
+        auto lab = labs_.make_lab(definition_);
         report_.environment.runtime = lab->runtime();
         if (!options_.is_copy) {
-            const auto running = co_await context_.labs.find_lab(file_, stop_);
+            const auto running = co_await labs_.find_lab(definition_, stop_);
             if (running)
                 throw Error("lab {0} is already up, perhaps with older files. Test it as it is with "
                             "'netdryrun check {1}', or remove it with 'netdryrun destroy {1}'",
-                            file_.topology.name, shell_line({file_.path.string()}));
+                            definition_.topology.name, shell_line({definition_.path.string()}));
         }
-        progress_.enter(fmt::format("booting {} ({} runtime)", counted(file_.topology.nodes.size(), "node"),
-                                    lab->runtime()));
+        progress_.enter(fmt::format("booting {} ({} runtime)",
+                                    counted(definition_.topology.nodes.size(), "node"), lab->runtime()));
         lab_ = std::move(lab);
+        began_ = lab_->clock().now();
         boot_ = co_await lab_->deploy(stop_);
         report_.tested.deployed_by_this_run = true;
     }
 
     Task<> attach() {
-        lab_ = co_await context_.labs.find_lab(file_, stop_);
+        lab_ = co_await labs_.find_lab(definition_, stop_);
         if (!lab_)
             throw Error("lab {} is not up; start it with 'netdryrun run --keep' or with containerlab",
-                        file_.topology.name);
+                        definition_.topology.name);
+        began_ = lab_->clock().now();
         report_.environment.runtime = lab_->runtime();
-        for (const auto& node : file_.topology.nodes)
+        for (const auto& node : definition_.topology.nodes)
             if (node.has_management_interface())
                 boot_.routed_by_management.insert(node.name);
     }
 
     Task<> review_boot() {
-        for (const auto& node : file_.topology.nodes) {
+        for (const auto& node : definition_.topology.nodes) {
             if (!census_.nodes.contains(node.name))
                 throw Error("node {} is not running", node.name);
-            if (file_.driver_of(node.name) == &platform::frr)
-                co_await note_missing_daemons(node);
+            if (const auto* own = or_empty(lab_->platforms, node.name); own && own->startup())
+                co_await note_missing_daemons(node, *own->startup());
         }
-        std::ranges::stable_sort(boot_.faults, {}, &runtime::BootFault::node);
+        std::ranges::stable_sort(boot_.errors, {}, &platform::BootError::node);
         std::ranges::copy(boot_.warnings, std::back_inserter(report_.warnings));
-        if (!options_.allow_boot_errors && !boot_.faults.empty())
-            throw Error("{}", runtime::explain(boot_.faults));
-        for (const auto& fault : boot_.faults)
-            report_.warnings.push_back({"boot_error", fault.node, fault.text});
     }
 
-    Task<> note_missing_daemons(const topology::Node& node) {
-        const auto missing = runtime::missing_frr_daemons(node, census_.daemons.at(node.name));
+    Task<> note_missing_daemons(const topology::Node& node, const platform::Startup& startup) {
+        const auto missing = startup.missing_daemons(node, census_.daemons.at(node.name));
         for (const auto& daemon : missing) {
-            const runtime::Loss loss{node.name, daemon, daemon + " is switched on, but is not running"};
-            auto text = co_await runtime::describe(*lab_, loss, stop_);
-            boot_.faults.push_back({node.name, std::move(text), daemon});
+            auto crash = co_await engine::crash_of(*lab_, node.name, daemon, stop_);
+            boot_.errors.push_back({.node = node.name,
+                                    .what = daemon + " is switched on, but is not running",
+                                    .cause = std::move(crash)});
         }
     }
 
     Task<> require_no_losses() {
         constexpr std::size_t most_shown = 6;
-        const auto census = co_await runtime::take_census(*lab_, file_, stop_);
+        const auto census = co_await engine::take_census(*lab_, stop_);
         const auto losses = census.losses_since(census_);
         Strings described;
         for (const auto& loss : losses) {
-            auto text = loss.text;
+            std::string crash;
             if (described.size() < most_shown)
-                text = co_await runtime::describe(*lab_, loss, stop_);
-            described.push_back(std::move(text));
+                crash = co_await engine::crash_of(*lab_, loss.node, loss.daemon, stop_);
+            described.push_back(crash.empty() ? loss.text : fmt::format("{} ({})", loss.text, crash));
         }
         if (!described.empty())
             throw Error("during the run, {}", join_some(described, most_shown));
     }
 
-    Task<> note_versions(Sampler& sampler) {
-        auto& nodes = report_.environment.nodes;
-        const auto note = [&](report::NodeInfo& node) { return note_version(sampler, node); };
-        co_await process::for_each(nodes, note);
-        std::set<std::string> images;
-        for (const auto& node : nodes) {
-            const auto wanted = version_in_tag(node.image);
-            if (lab_->runtime() == "netns" && !wanted.empty() && node.software.starts_with("FRR") &&
-                !(node.software + ".").starts_with("FRR " + wanted + ".") && images.insert(node.image).second)
-                report_.warnings.push_back(
-                    {"frr_version", "",
-                     fmt::format("the lab ran on this machine's {}, not on the {} of its image {}",
-                                 node.software, wanted, node.image)});
-        }
-    }
-
-    Task<> note_version(Sampler& sampler, report::NodeInfo& node) {
-        if (const auto* driver = file_.driver_of(node.name); driver && driver->routes) {
-            const auto reading = co_await sampler.ask(node.name, net::VersionQuery());
-            node.software = reading.answer.value_or("");
-        }
+    Task<> note_versions(engine::LiveLab& live) {
+        co_await note_software(live, report_);
+        if (lab_->ignores_images())
+            warn_of_other_versions(lab_->platforms, report_);
     }
 
     bool should_keep() const {
@@ -184,24 +189,35 @@ private:
                 check.detail = fmt::format("not {}: {}", check.attempts > 0 ? "finished" : "run", cause);
     }
 
-    const check::CheckFile& file_;
+    const platform::LabDefinition& definition_;
     const Options& options_;
-    Context context_;
-    Progress& progress_;
+    runtime::LabSource& labs_;
+    engine::Progress& progress_;
     report::Report& report_;
     Stop stop_;
     Seconds began_{0};
     std::unique_ptr<runtime::Lab> lab_;
     runtime::Boot boot_;
-    runtime::Census census_;
+    engine::Census census_;
 };
 
 } // namespace
 
-Task<> with_lab(const check::CheckFile& file, const Options& options, Context context, Progress& progress,
-                const Work& work, report::Report& report, Stop stop) {
-    LabLife life(file, options, context, progress, report, std::move(stop));
+Task<> with_lab(const platform::LabDefinition& definition, const Options& options, runtime::LabSource& labs,
+                engine::Progress& progress, const Work& work, report::Report& report, Stop stop) {
+    LabLife life(definition, options, labs, progress, report, std::move(stop));
     co_await life.perform(work);
 }
 
-} // namespace netdryrun::engine
+report::Report blank_report(const platform::LabDefinition& definition) {
+    const auto& topology = definition.topology;
+    report::Report report{.lab = topology.name, .config = definition.path.string(), .started = timestamp()};
+    for (const auto& node : topology.nodes)
+        report.environment.nodes.push_back({node.name, node.kind, node.image, ""});
+    for (const auto& link : topology.links)
+        if (link.ends.size() == 2)
+            report.environment.links.emplace_back(link.ends[0].str(), link.ends[1].str());
+    return report;
+}
+
+} // namespace netdryrun::workflow

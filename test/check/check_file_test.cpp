@@ -114,14 +114,14 @@ BOOST_AUTO_TEST_CASE(anchors_live_under_extension_keys) {
 
 BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
     const auto file = with_checks({"type: ping, node: h1, target: 1.1.1.1"});
-    BOOST_TEST(file.driver_of("r1")->name == "frr");
-    BOOST_TEST(file.driver_of("s1")->name == "srlinux");
-    BOOST_TEST(!file.driver_of("e1"));
+    BOOST_TEST(file.lab.platform_of("r1")->name() == "frr");
+    BOOST_TEST(file.lab.platform_of("s1")->name() == "srlinux");
+    BOOST_TEST(!file.lab.platform_of("e1"));
     for (const auto* keys : {"type: route, node: h1, prefix: ::/0", "type: ping, node: e1, target: 1.1.1.1"})
         EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }), ".driver to frr or srlinux");
     BOOST_TEST(with_checks({"type: route, node: h1, prefix: ::/0"}, "nodes: {h1: {driver: FRR}}")
-                   .driver_of("h1")
-                   ->name == "frr");
+                   .lab.platform_of("h1")
+                   ->name() == "frr");
 }
 
 BOOST_AUTO_TEST_CASE(checks_that_test_nothing_carry_a_warning) {
@@ -152,7 +152,7 @@ BOOST_AUTO_TEST_CASE(a_fault_that_can_do_nothing_is_refused) {
           {"link_down: {node: r1, interface: eth0}", "r1:eth0 is no link of the lab; r1 has eth1"},
           {"link_down: []", "empty list"},
           {"node_isolated: [h1]", "h1 has no link"},
-          {"inject_routes: {node: s1, prefixes: ::/0}", "only on an FRR router"},
+          {"inject_routes: {node: s1, prefixes: ::/0}", "no router on which routes can be injected"},
           {"inject_routes: {node: r1, count: 3}", "either 'prefixes', or 'count' and 'from'"},
           {"inject_routes: {node: r1, count: 0, from: ::/64}", "from 1 to 10000"},
           {"inject_routes: {node: r1, count: 10001, from: ::/64}", "from 0 to 10000"},

@@ -22,26 +22,25 @@ net::Path path_from(const std::string& neighbor, std::uint64_t local_pref, bool 
 }
 
 // Both routers have these paths, and the route that follows from them.
-compare::Routers lab_with(const net::Paths& paths) {
-    compare::Routers routers;
+diff::Routers lab_with(const net::Paths& paths) {
+    diff::Routers routers;
     for (const auto& node : lab_nodes) {
         auto& table = routers[node].vrfs["default"];
         for (const auto& path : paths) {
             table[some_prefix].paths.push_back(path);
             if (path.best)
-                table[some_prefix].routes.push_back({"bgp", "", {path.from}});
+                table[some_prefix].routes.push_back({"bgp", "", {{net::Address::parse(path.from)}}});
         }
     }
     return routers;
 }
 
 // The undeclared differences, then the unmet declarations.
-std::string objections(const compare::Routers& before, const compare::Routers& after,
-                       const std::string& intent) {
-    auto found = compare::differences(before, after);
-    const auto unmet = compare::apply_intent(compare::parse_intent(intent, "i", lab_nodes), found, after);
+std::string objections(const diff::Routers& before, const diff::Routers& after, const std::string& intent) {
+    auto found = diff::differences(before, after);
+    const auto unmet = diff::apply_intent(diff::parse_intent(intent, "i", lab_nodes), found, after);
     Strings texts;
-    for (const auto& group : compare::grouped(found))
+    for (const auto& group : diff::grouped(found))
         if (!group.declared)
             texts.push_back(group.summary());
     texts.insert(texts.end(), unmet.begin(), unmet.end());
@@ -88,7 +87,7 @@ BOOST_AUTO_TEST_CASE(mistakes_in_an_intent_file_are_errors) {
           {about_prefix("appears_on: r1, to: {med: 1}"), "goes with 'best_path_on'"},
           {"intent: [{session: {node: r1, neighbor: 1.1.1.1}}]", "needs 'goes'"}})
         BOOST_CHECK_EXCEPTION(
-            compare::parse_intent(text, "i", lab_nodes), input::InvalidInput,
+            diff::parse_intent(text, "i", lab_nodes), input::InvalidInput,
             [message = message](const auto& error) { return contains(error.what(), message); });
 }
 
@@ -111,9 +110,9 @@ BOOST_AUTO_TEST_CASE(any_change_is_seen_and_its_draft_declares_it) {
     };
     for (int round = 0; round < 500; ++round) {
         const auto before = any_lab(), after = any_lab();
-        const auto groups = compare::grouped(compare::differences(before, after));
+        const auto groups = diff::grouped(diff::differences(before, after));
         BOOST_TEST(groups.empty() == (before.at("r1").vrfs == after.at("r1").vrfs));
-        BOOST_TEST(objections(before, after, compare::draft_intent(groups)) == "");
+        BOOST_TEST(objections(before, after, diff::draft_intent(groups)) == "");
     }
 }
 

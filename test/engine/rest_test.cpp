@@ -33,7 +33,9 @@ BOOST_AUTO_TEST_CASE(a_lab_that_stays_restless_is_judged_with_a_warning) {
 
 BOOST_AUTO_TEST_CASE(neither_end_of_a_shut_down_session_is_awaited) {
     network.session_up = [](double) { return false; };
-    network.r2_is_shut_down = true;
+    network.amend = [](const std::string& node, double, net::NodeState& state) {
+        state.sessions[0].shut_down = node == "r2";
+    };
     BOOST_TEST(run({route_check, guard_check}).duration.count() == 23);
 }
 

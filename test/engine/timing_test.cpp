@@ -13,15 +13,15 @@ BOOST_AUTO_TEST_CASE(a_healthy_lab_takes_the_floor_of_23_seconds) {
     BOOST_TEST(report.checks[0].type == "route"); // File order, although it ran last.
     BOOST_TEST(report.checks[0].offset.count() == 13);
     BOOST_TEST(times_of(report.checks[0]) == "0 3 6 9 10");
-    BOOST_TEST(times_of(report.checks[1]) == "0 3");
+    BOOST_TEST(times_of(report.checks[1]) == "0 3 13 23"); // Again at rest, and at the end.
     BOOST_TEST(destroyed);
 }
 
-BOOST_AUTO_TEST_CASE(positive_checks_alone_need_no_settling) {
+BOOST_AUTO_TEST_CASE(positive_checks_alone_are_confirmed_at_rest) {
     network.has_route = [](double t) { return t > 7; };
     const auto report = run({route_check});
-    BOOST_TEST(times_of(report.checks[0]) == "0 3 6 9 12");
-    BOOST_TEST(report.duration.count() == 12);
+    BOOST_TEST(times_of(report.checks[0]) == "0 3 6 9 12 22");
+    BOOST_TEST(report.duration.count() == 22);
 }
 
 BOOST_AUTO_TEST_CASE(a_check_that_never_passes_ends_at_its_timeout) {
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_count_waits_to_enter_its_range_and_then_holds) {
     network.accepted = [](double t) { return t < 18 ? 0 : 3; };
     const auto check = run({session_check, count_check}).checks[1];
     BOOST_TEST(check.passed);
-    BOOST_TEST(times_of(check) == "0 3 6 9 12 15 16");
+    BOOST_TEST(times_of(check) == "0 3 6 9 12 15 16 29");
 }
 
 BOOST_AUTO_TEST_CASE(a_count_that_leaves_its_range_gets_no_second_chance) {
@@ -98,19 +98,20 @@ BOOST_AUTO_TEST_CASE(a_count_that_never_enters_its_range_ends_at_its_timeout) {
 
 BOOST_AUTO_TEST_CASE(checks_due_together_share_a_process_and_identical_commands) {
     const auto report = run({session_check, session_check, route_check});
-    const auto second_round = std::ranges::count_if(
-        calls, [](const Call& call) { return call.time == 3 && call.commands[0].starts_with("vtysh"); });
+    const auto second_round = std::ranges::count_if(calls, [](const Call& call) {
+        return call.node == "r1" && call.time == 3 && call.commands[0].starts_with("toy");
+    });
     BOOST_TEST(second_round == 1);
     BOOST_TEST((report.checks[0].evidence == report.checks[1].evidence));
     BOOST_TEST_REQUIRE(report.checks[2].evidence.size() == 1U);
-    BOOST_TEST(report.checks[2].evidence[0]->command == "vtysh -c 'show ip route 10.1.0.0/24 json'");
+    BOOST_TEST(report.checks[2].evidence[0]->command == "toy 'route 10.1.0.0/24'");
 }
 
 BOOST_AUTO_TEST_CASE(a_slow_node_stays_on_the_grid_and_delays_no_other) {
     latency = [](const std::string& node, double) { return node == "r1" ? 4 : 0; };
     const auto report = run({session_check, "type: bgp_session, node: r2, neighbor: 10.0.0.1"});
-    BOOST_TEST(times_of(report.checks[0]) == "4 10");
-    BOOST_TEST(times_of(report.checks[1]) == "0 3");
+    BOOST_TEST(times_of(report.checks[0]) == "4 10 30");
+    BOOST_TEST(times_of(report.checks[1]) == "0 3 26");
 }
 
 BOOST_AUTO_TEST_CASE(a_late_answer_costs_neither_the_streak_nor_the_window) {

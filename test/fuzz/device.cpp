@@ -1,7 +1,6 @@
 // The input is a device's replies, in order, with form feeds between them.
 #include "support/device.hpp"
 
-#include "netdryrun/platform/frr/tables.hpp"
 #include "support/files.hpp"
 
 namespace {
@@ -35,17 +34,19 @@ void attempt(std::string_view input, const std::function<void(const test::Device
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const auto file = every_kind_of_check();
     for (const auto& check : file.checks)
-        attempt({data, size}, [&](const auto& device) {
-            check.expects.judge(test::read_state(*file.driver_of(check.node), check.expects.query, device));
-        });
-    attempt({data, size}, [](const auto& device) {
-        const Strings daemons{"bgpd", "ospfd", "ospf6d", "isisd"};
-        test::converse<net::Snapshot>(
-            [&](auto& dialogue) { return platform::read_frr_snapshot(daemons, dialogue); }, device);
-    });
-    for (const auto* driver : {&platform::frr, &platform::srlinux})
-        for (const net::Query& query :
-             {net::Query(net::AllSessionsQuery{}), {net::InterfacesQuery{}}, {net::VersionQuery{}}})
-            attempt({data, size}, [&](const auto& device) { test::read_state(*driver, query, device); });
+        attempt({data, size}, [&](const auto& device) { test::evaluate(file, check, device); });
+    const Strings daemons{"bgpd", "ospfd", "ospf6d", "isisd", "bfdd"};
+    const std::vector<net::Query> queries{net::ActivityQuery{},
+                                          net::TablesQuery{},
+                                          net::LookupQuery{"default", {}},
+                                          net::OriginatedQuery{"10.0.0.2", {"ipv4-unicast"}},
+                                          net::BgpLeniencyQuery{},
+                                          net::InterfacesQuery{},
+                                          net::PortsQuery{},
+                                          net::SoftwareQuery{}};
+    for (const auto* each : platform::all_platforms())
+        for (const auto& query : queries)
+            attempt({data, size},
+                    [&](const auto& device) { test::read_state(*each, query, device, daemons); });
     return 0;
 }

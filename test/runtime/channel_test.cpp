@@ -1,18 +1,20 @@
+#include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/runtime/channel.hpp"
 #include "support/expect.hpp"
 
 using namespace netdryrun;
 
-BOOST_AUTO_TEST_SUITE(sessions)
+BOOST_AUTO_TEST_SUITE(channels)
 
 namespace {
 
-Task<> run_in_session(Seconds limit, runtime::Commands commands, runtime::Replies& replies) {
+Task<> run_in_channel(Seconds limit, runtime::Commands commands, runtime::Replies& replies) {
     const TemporaryFolder scratch;
     process::Limit starts(1);
-    runtime::Session session({{"env", "NETDRYRUN_SCRATCH=" + scratch.path().string(), "sh"}}, starts, limit);
-    replies = co_await session.run(commands, Stop());
+    runtime::Channel channel("r1", {{"env", "NETDRYRUN_SCRATCH=" + scratch.path().string(), "sh"}}, starts,
+                             limit);
+    replies = co_await channel.run(commands, Stop());
 }
 
 runtime::Replies run_together(const Strings& scripts, Seconds limit = Seconds(60)) {
@@ -20,15 +22,15 @@ runtime::Replies run_together(const Strings& scripts, Seconds limit = Seconds(60
     for (const auto& script : scripts)
         commands.push_back(platform::Command::shell(script));
     runtime::Replies replies;
-    process::run_blocking(run_in_session(limit, commands, replies));
+    process::run_blocking(run_in_channel(limit, commands, replies));
     return replies;
 }
 
 Task<> ask_vtysh(Strings stand_in, process::Limit& starts, process::ChildStop& stop,
                  runtime::Replies& replies) {
-    runtime::Session session({std::move(stand_in)}, starts);
-    const runtime::Commands commands{platform::Command::vtysh("show version")};
-    replies = co_await session.run(commands, stop.token());
+    runtime::Channel channel("r1", {std::move(stand_in)}, starts);
+    const runtime::Commands commands{platform::frr::vtysh("show version")};
+    replies = co_await channel.run(commands, stop.token());
     stop.request();
 }
 
@@ -49,6 +51,7 @@ BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_is_a_failure) {
     const auto hung = run_together({"true", "true", "true", "true", "sleep 600", "echo later"}, Seconds(3));
     BOOST_TEST(hung[3]->succeeded());
     EXPECT_CONTAINS(hung[4]->failure, "no whole answer");
+    BOOST_TEST(hung[4]->timed_out);
     BOOST_TEST(!hung[5]->succeeded());
     EXPECT_CONTAINS(run_together({"yes"})[0]->failure, "printed more than");
     BOOST_TEST(!run_together({"yes >&2"})[0]->succeeded());
@@ -62,6 +65,7 @@ BOOST_AUTO_TEST_CASE(a_vtysh_that_hangs_at_its_start_gives_way_to_the_next) {
                                         ask_vtysh({"cat"}, starts, at_first_end, healthy)));
     BOOST_TEST(healthy.at(0)->failure == "");
     BOOST_TEST(hung.at(0)->failure == "was interrupted");
+    BOOST_TEST(!hung.at(0)->timed_out);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/platform/platform.hpp"
+#include "netdryrun/check/check_file.hpp"
 
 namespace netdryrun::test {
 
@@ -20,25 +20,31 @@ inline Device scripted(std::vector<std::pair<std::string, platform::Reply>> scri
     };
 }
 
-/// Holds a driver's whole dialogue with `device`. Throws Unready.
-template <class Answer>
-Answer converse(const std::function<platform::Pending<Answer>(platform::Dialogue&)>& step,
-                const Device& device) {
-    for (platform::Dialogue dialogue;;) {
-        if (auto state = step(dialogue))
-            return *state;
-        std::vector<platform::ReplyPtr> replies;
+/// Holds a platform's whole dialogue with `device`. Throws Unready.
+inline net::NodeState read_state(const platform::Platform& platform, const net::Query& query,
+                                 const Device& device,
+                                 const Strings& daemons = {"zebra", "staticd", "bgpd"}) {
+    const platform::NodeFacts facts{daemons};
+    platform::Dialogue dialogue(facts);
+    net::NodeState state;
+    while (!platform.read(query, dialogue, state)) {
+        platform::Replies replies;
         for (const auto& command : dialogue.wanted())
             replies.push_back(std::make_shared<platform::Reply>(device(command.str())));
         if (replies.empty())
-            throw std::logic_error("the driver has no answer and wants no command");
+            throw std::logic_error("the platform has no answer and wants no command");
         dialogue.answer(replies);
     }
+    return state;
 }
 
-inline net::State read_state(const platform::Driver& driver, const net::Query& query, const Device& device) {
-    return converse<net::State>([&](platform::Dialogue& dialogue) { return driver.read(query, dialogue); },
-                                device);
+/// What the check makes of one sample. Throws Unready.
+inline check::Finding evaluate(const check::CheckFile& file, const check::Check& check,
+                               const Device& device) {
+    net::LabState state;
+    for (const auto& [node, query] : check.expects.questions)
+        state.nodes[node] = read_state(*file.lab.platform_of(node), query, device);
+    return check.expects.evaluate(state);
 }
 
 } // namespace netdryrun::test

@@ -10,9 +10,8 @@ inline std::string sample(const std::string& check_text, const Device& device) {
     const auto file = LabFolder().with_checks({check_text});
     const auto& check = file.checks.front();
     try {
-        const auto judgement =
-            check.expects.judge(read_state(*file.driver_of(check.node), check.expects.query, device));
-        return (judgement.passed ? "pass: " : "fail: ") + judgement.detail;
+        const auto finding = evaluate(file, check, device);
+        return (finding.passed ? "pass: " : "fail: ") + finding.detail;
     } catch (const platform::Unready& unready) {
         return std::string("unready: ") + unready.what();
     }

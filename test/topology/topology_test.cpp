@@ -1,4 +1,3 @@
-#include "netdryrun/platform/frr/files.hpp"
 #include "netdryrun/topology/env_file.hpp"
 #include "netdryrun/topology/expand.hpp"
 #include "support/expect.hpp"
@@ -35,7 +34,7 @@ topology:
     BOOST_TEST(n1.bound_file("/x").value() == path("b"));
     BOOST_TEST(n1.bound_file("/y").value() == path("n1.conf"));
     BOOST_TEST(lab.files.size() == 4U);
-    BOOST_TEST(lab.find("n3")->is_frr_kind());
+    BOOST_TEST(lab.find("n3")->kind == "frr");
 }
 
 BOOST_AUTO_TEST_CASE(of_entries_that_are_written_alike_the_first_counts) {
@@ -165,14 +164,6 @@ BOOST_AUTO_TEST_CASE(a_template_is_rendered_or_says_what_it_needs) {
     const auto lab =
         topology::load(file, {.render = [](const fs::path&) { return std::string(test::mixed_topology); }});
     BOOST_TEST(lab.files.contains(path("t.clab_vars.yml")));
-}
-
-BOOST_AUTO_TEST_CASE(the_daemons_file_is_read_as_the_shell_would) {
-    const topology::FrrDaemons daemons(
-        "bgpd=yes # on\r\n#ospfd=yes\nisisd=\"no\"\nstaticd=no\nbgpd_options=\" -A ::1\"\n");
-    BOOST_TEST((daemons.enabled("bgpd") && daemons.enabled("staticd")));
-    BOOST_TEST((!daemons.enabled("ospfd") && !daemons.enabled("isisd")));
-    BOOST_TEST(daemons.setting("bgpd_options") == " -A ::1");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

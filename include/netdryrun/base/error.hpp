@@ -15,6 +15,12 @@ public:
         : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
+/// Something that was given a deadline, and did not meet it.
+class TimedOut : public Error {
+public:
+    using Error::Error;
+};
+
 /// Something the user should know that does not change the verdict.
 struct Warning {
     std::string code;

@@ -8,7 +8,8 @@ namespace netdryrun {
 struct Outcome {
     int status = 0;
     std::string output, errors;
-    std::string failure; ///< Why it gave no whole answer, if so: a deadline, a flood, a lost node.
+    std::string failure;    ///< Why it gave no whole answer, if so: a deadline, a flood, a lost node.
+    bool timed_out = false; ///< The failure is that its deadline passed.
 
     bool succeeded() const { return failure.empty() && status == 0; }
 

@@ -36,6 +36,14 @@ bool is_in(const Value& value, const Range& range) {
     return std::find(std::begin(range), std::end(range), value) != std::end(range);
 }
 
+/// The value at `key`, or an empty one.
+template <class Map>
+const typename Map::mapped_type& or_empty(const Map& map, const typename Map::key_type& key) {
+    static const typename Map::mapped_type empty{};
+    const auto found = map.find(key);
+    return found == map.end() ? empty : found->second;
+}
+
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
     return is_in(text, choices);
 }

@@ -13,18 +13,19 @@ enum class Timing {
     enter_hold, ///< Post-convergence, but may first wait for a passing sample.
 };
 
-struct Judgement {
+/// What a check makes of one sample.
+struct Finding {
     bool passed = false;
     std::string detail;
     std::optional<Warning> warning = std::nullopt;
 };
 
-/// What one check expects of a node.
+/// What one check expects of the lab.
 struct Expectation {
     std::string description; ///< Such as "BGP session to 10.0.0.1 is established".
     Timing timing = Timing::positive;
-    net::Query query;
-    std::function<Judgement(const net::State&)> judge;
+    net::Questions questions; ///< Of any nodes. A sample is unready unless all are answered.
+    std::function<Finding(const net::LabState&)> evaluate;
     std::vector<Warning> warnings;
     /// Set if this expects a session not to come up, so that nobody waits for it.
     std::optional<net::SessionQuery> session_down;
@@ -37,6 +38,12 @@ struct Check {
     Seconds timeout{0};
     std::optional<Seconds> hold;
     Expectation expects;
+
+    /// The ping that it sends, or null.
+    const net::PingQuery* ping() const {
+        return expects.questions.empty() ? nullptr
+                                         : std::get_if<net::PingQuery>(&expects.questions.front().query);
+    }
 };
 
 /// A kind of check. `read` takes the type's own keys, and reports mistakes through `fields`.
@@ -44,24 +51,17 @@ struct CheckType {
     std::string_view name;
     std::string_view summary;
     bool needs_router;
-    Expectation (*read)(input::Fields& fields, const std::string& vrf);
+    Expectation (*read)(input::Fields& fields, const std::string& node, const std::string& vrf);
 };
 
 extern const CheckType bgp_session, bgp_prefixes, route, bgp_route, ping;
-
 const std::vector<const CheckType*>& check_types();
 
-/// Adapts a judgement of a query's own answer type.
-template <class Answer, class Judge>
-std::function<Judgement(const net::State&)> judging(Judge judge) {
-    return [judge = std::move(judge)](const net::State& state) { return judge(std::get<Answer>(state)); };
-}
+/// Whether one of the checks expects the session not to be established.
+bool is_expected_down(const std::vector<Check>& checks, const std::string& node, const net::Session& session);
 
 /// Why `sessions` are not exactly one, if they are not.
 std::optional<std::string> not_one_session(const net::Sessions& sessions, const std::string& neighbor);
-
-/// "established", or the state with what explains it.
-std::string describe_state(const net::Session& session);
 
 /// The warning for a ping that never leaves its node.
 Warning own_address_warning(const net::Address& target);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "netdryrun/check/scenario.hpp"
-#include "netdryrun/platform/platform.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
 #include "netdryrun/topology/topology.hpp"
 
 namespace netdryrun::check {
@@ -9,17 +9,12 @@ namespace netdryrun::check {
 inline constexpr std::string_view check_file_name = "netdryrun.yml";
 inline constexpr Seconds default_timeout{120};
 
-/// A `netdryrun.yml` and the topology that it names.
+/// A `netdryrun.yml`: a lab, and what must be true of it.
 struct CheckFile {
-    fs::path path;      ///< As the user gave it.
-    std::string sha256; ///< Of the bytes that were parsed.
-    topology::Topology topology;
-    std::map<std::string, const platform::Driver*> drivers; ///< By node. A node without one is left out.
+    platform::LabDefinition lab;
     Seconds timeout = default_timeout;
     std::vector<Check> checks;
     std::vector<Scenario> scenarios;
-
-    const platform::Driver* driver_of(const std::string& node) const;
 };
 
 /// The check file that PATH means on the command line: the file itself, or the one in that folder.
@@ -32,9 +27,9 @@ CheckFile load(const fs::path& path, const topology::LoadOptions& options = {});
 CheckFile parse(std::string_view bytes, const fs::path& path, const topology::LoadOptions& options = {});
 
 /// The lab that PATH means, which may also be a topology or a folder with just one. That has no checks.
-CheckFile load_lab(const fs::path& path, const topology::LoadOptions& options = {});
+CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions& options = {});
 
-/// As `load_lab`, but only the topology, so that a mistake among the checks is no obstacle.
-CheckFile load_topology(const fs::path& path, const topology::LoadOptions& options = {});
+/// That lab by its topology alone, so that a mistake among the checks is no obstacle.
+platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptions& options = {});
 
 } // namespace netdryrun::check

@@ -7,7 +7,7 @@ namespace netdryrun::check {
 /// Reads lists of checks against the lab that they are for.
 class CheckReader {
 public:
-    /// `file` has its topology, drivers and timeout. If the topology could not be read it has no nodes, and
+    /// `file` has its lab and timeout. If the topology could not be read it has no nodes, and
     /// node names go unchecked.
     explicit CheckReader(const CheckFile& file) : file_(file) {}
 
@@ -17,12 +17,16 @@ public:
     /// `name` if the topology has such a node. Throws Error otherwise.
     std::string as_node(const std::string& name) const;
 
+    /// Says that the check file names this node's driver.
+    void note_driver_of(const std::string& node) { with_driver_.insert(node); }
+
 private:
     std::optional<Check> read(const input::Yaml& value, input::Problems& problems);
-    void require_driver(const CheckType& type, const std::string& node, input::Fields& fields) const;
+    void require_driver(const CheckType& type, const Check& check, input::Fields& fields) const;
     void warn_of_own_address(Check& check);
 
     const CheckFile& file_;
+    std::set<std::string> with_driver_;
     std::map<std::string, std::set<net::Address>> declared_addresses_;
 };
 

@@ -1,22 +1,15 @@
 #pragma once
 
 #include "netdryrun/check/check.hpp"
-#include "netdryrun/topology/topology.hpp"
+#include "netdryrun/platform/control.hpp"
 
 namespace netdryrun::check {
-
-/// Routes that an FRR router is made to originate.
-struct Injection {
-    std::string node;
-    std::vector<net::Prefix> prefixes;
-    std::string as_path; ///< What follows the router's own AS.
-};
 
 /// Faults, and what must be true while they last.
 struct Scenario {
     std::string name;
     std::vector<topology::Endpoint> cuts; ///< One end of each link that fails: the one to take down.
-    std::vector<Injection> injections;
+    std::vector<platform::Injection> injections;
     std::vector<Check> checks;
 };
 

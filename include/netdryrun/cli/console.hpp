@@ -1,6 +1,7 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/engine/progress.hpp"
+#include "netdryrun/process/sync.hpp"
 #include "netdryrun/report/batch.hpp"
 
 namespace netdryrun::cli {

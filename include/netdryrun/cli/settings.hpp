@@ -1,10 +1,12 @@
 #pragma once
 
+#include "netdryrun/check/check_file.hpp"
 #include "netdryrun/process/interrupts.hpp"
 #include "netdryrun/report/batch.hpp"
 #include "netdryrun/runtime/containerlab/containerlab.hpp"
 #include "netdryrun/runtime/machine.hpp"
 #include "netdryrun/workflow/capture.hpp"
+#include "netdryrun/workflow/options.hpp"
 
 namespace netdryrun::cli {
 
@@ -18,7 +20,7 @@ struct ReportPaths {
 struct Settings {
     Strings paths;
     runtime::Runtime runtime = runtime::Runtime::automatic;
-    engine::Options options;
+    workflow::Options options;
     ReportPaths reports;
     std::size_t parallel = 1;
     std::optional<report::Shard> shard;
@@ -30,22 +32,10 @@ struct Settings {
     // For `compare` and `record`.
     std::string base, intent, draft;
     Strings exclude;
-    Seconds timeout = engine::default_quiet_timeout;
+    Seconds timeout = workflow::default_rest_timeout;
     bool force = false;
 
     std::string root = "."; ///< For `mcp`.
-};
-
-/// The real clock and the real machine.
-class Rig {
-public:
-    explicit Rig(const Settings& settings) : machine_(settings.runtime) {}
-
-    engine::Context context() { return {clock_, machine_}; }
-
-private:
-    engine::SteadyClock clock_;
-    runtime::Machine machine_;
 };
 
 inline constexpr int exit_error = 2;

@@ -2,7 +2,7 @@
 
 #include "netdryrun/diff/snapshot.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 
 /// What about a prefix or a session changed. Each has its own kind of line in an intent file.
 enum class Aspect {
@@ -50,4 +50,4 @@ struct Group {
 /// Undeclared groups come first.
 std::vector<Group> grouped(std::vector<Difference> differences);
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

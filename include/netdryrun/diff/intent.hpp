@@ -2,7 +2,7 @@
 
 #include "netdryrun/diff/difference.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 
 /// One line of an intent file: a change that is meant to happen on each of its nodes.
 struct Declaration {
@@ -24,4 +24,4 @@ Strings apply_intent(const Intent& intent, std::vector<Difference>& differences,
 /// An intent file that declares exactly these differences.
 std::string draft_intent(const std::vector<Group>& groups);
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "netdryrun/net/snapshot.hpp"
+#include "netdryrun/net/state.hpp"
 #include "netdryrun/platform/command.hpp"
 #include "netdryrun/topology/topology.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::diff {
 
-using Routers = std::map<std::string, net::Snapshot>;
+using Routers = std::map<std::string, net::NodeState>;
 
 /// A router, or one of its address families, that could not be snapshotted.
 struct Gap {
@@ -21,18 +21,19 @@ struct Gap {
     }
 };
 
-struct LabSnapshot {
+/// A lab at rest, as far as it can be compared.
+struct Snapshot {
     Routers routers;
     std::vector<Gap> gaps;
     Strings restless; ///< Why it was not quiet by the timeout. Empty if it was.
     Seconds waited{0};
-    std::map<std::string, std::vector<platform::ReplyPtr>> evidence;
+    platform::Replies evidence;
 
     /// Whether any router has heard from another, or has static routes and nobody to hear from.
     bool shows_working_network() const;
 };
 
 /// Takes out what differs from boot to boot: generated link-local addresses, management addresses, and order.
-void normalize(net::Snapshot& snapshot, const topology::Topology& topology, const topology::Node& node);
+void normalize(net::NodeState& router, const topology::Topology& topology, const topology::Node& node);
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::diff

@@ -1,32 +1,33 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/engine/rest.hpp"
+#include "netdryrun/engine/tracked_check.hpp"
 
 #include <span>
 
 namespace netdryrun::engine {
 
-/// A check's result before it has been sampled: not passed.
-report::CheckResult unjudged(const check::Check& check);
-
-struct Judging {
+/// A list of checks to run on a lab.
+struct CheckRun {
     const std::vector<check::Check>& checks;
     std::span<report::CheckResult> results; ///< One for each check, to fill in.
     std::vector<Warning>& warnings;
-    /// After a fault: positive checks must hold too, since they may be left over from before it.
-    std::optional<Seconds> fault_time = std::nullopt;
-    /// Sessions that need not come up, besides those that a check expects down.
-    std::function<bool(const std::string& node, const net::Session&)> excuse = nullptr;
+    Seconds timeout; ///< For the lab to come to rest.
+    bool fail_fast = false;
+    /// Then positive checks must hold too, since they may be left over from before, and a session that is
+    /// down is the fault's doing.
+    bool is_under_fault = false;
 };
 
-/// Runs the positive checks, waits for the lab to settle, and runs the post-convergence checks.
-Task<> judge(Site& site, Judging judging, Stop stop);
+/// Runs the positive checks, waits for rest, runs the post-convergence checks, soaks, and confirms that what
+/// has passed is still true. Throws Error if all is, but a router cannot be read.
+Task<> run_checks(LiveLab& lab, const CheckRun& run, Progress& progress, Stop stop);
 
-/// Whether one of the checks expects the session not to be established.
-bool is_expected_down(const std::vector<check::Check>& checks, const std::string& node,
-                      const net::Session& session);
+/// Runs the positive checks until they first pass. Gives the first that failed, if any.
+Task<std::optional<report::CheckResult>>
+first_positive_failure(LiveLab& lab, const std::vector<check::Check>& checks, Stop stop);
 
-/// Runs the positive checks alone. Gives the first that failed, if any.
-Task<std::optional<report::CheckResult>> first_positive_failure(Site& site, Stop stop);
+/// The shortest hold window among the checks, which is as far as it protects them all.
+Seconds shortest_hold(const std::vector<check::Check>& checks, const Timers& timers);
 
 } // namespace netdryrun::engine

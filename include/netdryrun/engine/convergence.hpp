@@ -8,6 +8,7 @@ struct Timers {
     Seconds settle{10};
     Seconds hold{10};
     Seconds interval{3};
+    Seconds soak{0}; ///< How long the lab is watched on after the hold window.
 };
 
 /// The least settle delay when no positive check has shown that the network converged.
@@ -15,14 +16,17 @@ inline constexpr Seconds settle_without_positive_checks{30};
 
 inline constexpr int passing_streak = 2;
 
+/// Moments that are closer than this are the same.
+inline constexpr Seconds rounding_slack{1e-6};
+
 /// The first multiple of `interval` after `time`.
 Seconds next_on_grid(Seconds time, Seconds interval);
 
 /// Decides, sample by sample, whether one check has passed, has failed, or needs another sample.
 ///
-/// A check first waits for a streak of passing samples, and then holds. A positive check has no hold window;
-/// a post-convergence one needs no streak, or a streak of 1 if it may first enter its range.
-/// All times count from the check's start.
+/// A check first waits for a streak of passing samples, and then holds. A positive check has a hold window
+/// only if it asks for one; a post-convergence one needs no streak, or a streak of 1 if it may first enter
+/// its range. All times count from the check's start.
 class Convergence {
 public:
     struct Rules {
@@ -45,10 +49,8 @@ public:
     Seconds due() const { return due_; }
     const std::optional<Result>& result() const { return result_; }
 
-    /// When the streak that ended the wait began.
-    std::optional<Seconds> converged_at() const {
-        return streak_ >= rules_.streak ? streak_start_ : std::nullopt;
-    }
+    /// Whether the wait has ended with a streak.
+    bool has_converged() const { return streak_ >= rules_.streak; }
 
 private:
     void wait(const report::Sample& sample, Seconds now);
@@ -57,7 +59,7 @@ private:
     Rules rules_;
     Seconds due_{0};
     int streak_ = 0, samples_ = 0, passes_ = 0;
-    std::optional<Seconds> streak_start_, hold_start_;
+    std::optional<Seconds> hold_start_;
     std::optional<Result> result_;
 };
 

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
 namespace netdryrun::mcp {
 
 /// What the tools work with.
-struct Workbench {
-    engine::Context context;
-    engine::Options options;
+struct Workspace {
+    runtime::LabSource& labs;
+    workflow::Options options;
     topology::LoadOptions load_options; ///< Its root confines every path.
 };
 
 /// Speaks the Model Context Protocol on standard input and output, until the input ends or it is stopped.
 /// Runs in progress are then cancelled, and their labs destroyed.
-Task<> serve(const Workbench& workbench, Stop stop);
+Task<> serve(const Workspace& workspace, Stop stop);
 
 } // namespace netdryrun::mcp

@@ -8,7 +8,7 @@ namespace netdryrun::mcp {
 
 /// One use of a tool, whose arguments are of the types that it declares.
 struct Call {
-    const Workbench& workbench;
+    const Workspace& workspace;
     boost::json::object arguments;
     engine::Progress progress;
     Stop stop;

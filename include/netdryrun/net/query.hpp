@@ -4,28 +4,23 @@
 
 #include <variant>
 
-/// What can be asked of a device. Each query names the type of its answer.
+/// What can be asked of a node. Each query names the part of `NodeState` that it fills in.
 namespace netdryrun::net {
 
-/// The sessions to one neighbor: none if it is not configured, several if the address is ambiguous.
+/// `sessions` to one neighbor: none if it is not configured, several if the address is ambiguous.
 struct SessionQuery {
-    using Answer = Sessions;
     std::string vrf;
     std::string neighbor; ///< A normalized address, or an interface.
 };
 
-struct AllSessionsQuery {
-    using Answer = Sessions;
-};
-
+/// The same `sessions` and, if they are countable, the `prefixes` of one family.
 struct PrefixCountQuery {
-    using Answer = PrefixCount;
     SessionQuery session;
     std::string family;
 };
 
+/// The routes to one prefix, in `vrfs`.
 struct RouteQuery {
-    using Answer = Routes;
     std::string vrf;
     Prefix prefix;
     std::string protocol;        ///< The one that matters to the asker; empty for any.
@@ -34,45 +29,54 @@ struct RouteQuery {
     bool involves_bgp() const { return protocol.empty() || protocol.starts_with("bgp"); }
 };
 
+/// The BGP paths to one prefix, in `vrfs`.
 struct PathQuery {
-    using Answer = Paths;
     std::string vrf;
     Prefix prefix;
     bool with_attributes = false; ///< Of the best path.
 };
 
+/// Adds to `pings`.
 struct PingQuery {
-    using Answer = PingResult;
     std::string vrf;
     Address target;
     std::optional<Address> source;
     std::uint64_t count = 0;
-    /// If set, a ping that would leave by this interface is not sent.
-    std::string management_interface;
 };
 
-struct InterfacesQuery {
-    using Answer = Interfaces;
+/// All that tells whether a router is at rest: every session, `igp`, `underway`, `update_delay` and
+/// `table_version`. It is asked often, so it must be cheap however large the tables are.
+struct ActivityQuery {};
+
+/// All of `vrfs`, and `unread_tables`.
+struct TablesQuery {};
+
+/// Adds the address to `unrouted` if no active route covers it.
+struct LookupQuery {
+    std::string vrf;
+    Address address;
 };
 
-/// The routing software's name and version.
-struct VersionQuery {
-    using Answer = std::string;
+/// Adds to `originated` what the router sends over a session and originates itself. It may pass on
+/// another's path to the same prefix, which does not count.
+struct OriginatedQuery {
+    std::string neighbor; ///< In the default VRF.
+    Strings families;
 };
 
-using Query = std::variant<SessionQuery, AllSessionsQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery,
-                           InterfacesQuery, VersionQuery>;
-using State = std::variant<Sessions, PrefixCount, Routes, Paths, PingResult, Interfaces, std::string>;
+struct BgpLeniencyQuery {};
+struct InterfacesQuery {};
+struct PortsQuery {};
+struct SoftwareQuery {};
 
-/// Whether `session` is one that `neighbor`, as a check names it, can mean.
-inline bool is_named(const Session& session, const std::string& neighbor) {
-    return session.neighbor == neighbor || session.interface == neighbor ||
-           (session.remote_address && session.remote_address->str() == neighbor);
-}
+using Query =
+    std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery, TablesQuery,
+                 LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery>;
 
-/// Whether a route from `reported` counts for `wanted`, which is empty for any.
-inline bool protocol_matches(std::string_view wanted, std::string_view reported) {
-    return wanted.empty() || wanted == reported || (wanted == "bgp" && reported.starts_with("bgp-"));
-}
+struct Question {
+    std::string node;
+    Query query;
+};
+using Questions = std::vector<Question>;
 
 } // namespace netdryrun::net

@@ -13,16 +13,26 @@ public:
     using Error::Error;
 };
 
+/// What a run has found out about a node, and that bears on how to ask it.
+struct NodeFacts {
+    Strings daemons;                  ///< Those that ran when the lab had booted.
+    std::string management_interface; ///< If set, a ping that would leave by it is not sent.
+};
+
 /// The commands and replies behind one sample.
 ///
-/// Drivers do no I/O. They `ask`; if a reply is missing they give up for now, and are called again once the
-/// wanted commands have run. So a later command can depend on an earlier answer.
+/// Platforms run nothing. They `ask`; if a reply is missing they give up for now, and are called again once
+/// the wanted commands have run. So a later command can depend on an earlier answer.
 class Dialogue {
 public:
     enum class Role {
         evidence, ///< Kept in the report.
-        screen,   ///< A node-wide look that only decides whether to ask more. Kept if the sample is unready.
+        overview, ///< A node-wide look that only decides whether to ask more. Kept if the sample is unready.
     };
+
+    explicit Dialogue(const NodeFacts& facts) : facts_(facts) {}
+
+    const NodeFacts& facts() const { return facts_; }
 
     /// The reply, or null if the command has yet to run. Throws Unready if it gave no whole, valid text.
     const Reply* ask(const Command& command, Role role = Role::evidence);
@@ -33,7 +43,7 @@ public:
     /// Supplies the replies to `wanted()`, in the same order.
     void answer(const std::vector<ReplyPtr>& replies);
 
-    std::vector<ReplyPtr> evidence(bool with_screens) const;
+    std::vector<ReplyPtr> evidence(bool with_overviews) const;
 
 private:
     struct Exchange {
@@ -41,6 +51,7 @@ private:
         Role role;
         ReplyPtr reply;
     };
+    const NodeFacts& facts_;
     std::vector<Exchange> exchanges_;
 };
 

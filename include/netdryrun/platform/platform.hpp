@@ -1,38 +1,77 @@
 #pragma once
 
 #include "netdryrun/net/query.hpp"
+#include "netdryrun/platform/control.hpp"
 #include "netdryrun/platform/dialogue.hpp"
-#include "netdryrun/topology/topology.hpp"
+#include "netdryrun/platform/startup.hpp"
 
 namespace netdryrun::platform {
 
-/// One platform: turns a query into commands, and their output into state.
-struct Driver {
-    std::string_view name;
-    bool routes; ///< False for a plain host, which can only ping.
-    bool (*detects)(const topology::Node&);
-    /// Throws Unready if the node gives no usable state.
-    Pending<net::State> (*read)(const net::Query&, Dialogue&);
+/// All that is known about one kind of router. It gives commands and reads their output, and runs nothing.
+class Platform {
+public:
+    using Node = topology::Node;
+    virtual ~Platform() = default;
+
+    /// As `nodes.NAME.driver` has it.
+    virtual std::string_view name() const = 0;
+    /// False for a plain host.
+    virtual bool routes() const { return true; }
+
+    /// Whether the node's kind or image says that it runs this.
+    virtual bool is_named_by(const Node& node) const = 0;
+    /// Whether its files do.
+    virtual bool is_configured_on(const Node& /*node*/) const { return false; }
+    /// Whether its processes do.
+    virtual bool is_running(const Processes& /*processes*/) const { return false; }
     /// Whether a process of this name is routing software, which must not die or restart during a run.
-    bool (*is_routing_daemon)(std::string_view process);
+    virtual bool is_daemon(std::string_view process) const = 0;
+    /// Whether this is a kind of its own that is an ordinary Linux container.
+    virtual bool has_linux_kind(std::string_view /*kind*/) const { return false; }
+    /// Whether this is a node key of its own.
+    virtual bool has_key(const topology::OtherKey& /*key*/) const { return false; }
+
+    /// The addresses that the node's files give to its interfaces.
+    virtual std::set<net::Address> declared_addresses(const Node& /*node*/) const { return {}; }
+    /// The route protocols that it can report.
+    virtual Strings protocols() const { return {}; }
+
+    virtual bool answers(const net::Query& query) const = 0;
+    /// Fills in the part of `state` that the query asks for. False while the dialogue waits for replies.
+    /// Throws Unready if the node gives no usable state.
+    virtual bool read(const net::Query& query, Dialogue& dialogue, net::NodeState& state) const = 0;
+
+    /// Null if only its image can start it, and nothing is known about how that goes.
+    virtual const Startup* startup() const { return nullptr; }
+    /// Null if it can only be read.
+    virtual const Control* control() const { return nullptr; }
 };
 
-/// A `Driver::read` from a class that has one call operator for each query.
+/// A platform that answers just those queries for which `Reader` has a call operator.
 template <class Reader>
-Pending<net::State> read_with(const net::Query& query, Dialogue& dialogue) {
-    return std::visit([&](const auto& asked) { return Pending<net::State>(Reader(dialogue)(asked)); }, query);
+class PlatformReadBy : public Platform {
+public:
+    bool answers(const net::Query& query) const final {
+        return std::visit([]<class Query>(const Query&) { return std::invocable<Reader, Query>; }, query);
+    }
+
+    bool read(const net::Query& query, Dialogue& dialogue, net::NodeState& state) const final {
+        const auto ask = [&]<class Query>(const Query& asked) -> bool {
+            if constexpr (std::invocable<Reader, Query>)
+                return Reader(dialogue, state)(asked);
+            else
+                throw Unready("the {} driver cannot tell that", name());
+        };
+        return std::visit(ask, query);
+    }
+};
+
+/// For a reader: keeps an answer that has come. False while it is awaited.
+template <class Part, class Answer>
+bool store(Part& part, Pending<Answer> answer) {
+    if (answer)
+        part = std::move(*answer);
+    return answer.has_value();
 }
-
-extern const Driver frr, srlinux, linux_host;
-
-/// The driver that the node's kind or image calls for, or null.
-const Driver* detect(const topology::Node& node);
-
-/// The drivers that a check file can name.
-Strings driver_names();
-const Driver* find_driver(std::string_view name);
-
-/// Every route protocol that some driver can report.
-const Strings& protocol_names();
 
 } // namespace netdryrun::platform

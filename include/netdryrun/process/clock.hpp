@@ -2,25 +2,28 @@
 
 #include "netdryrun/process/sync.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::process {
 
-/// The time that the convergence rules go by. Tests replace it.
+/// The time that a lab's timers and ours go by. Tests replace it.
 class Clock {
 public:
     virtual ~Clock() = default;
-
     virtual Seconds now() const = 0;
     virtual Task<> sleep_until(Seconds time, Stop stop) = 0;
+    /// Sleeps until `earliest`. A clock that can tell that nothing in the lab has run meanwhile sleeps on
+    /// until something has, or until `latest`.
+    virtual Task<> sleep_while_idle(Seconds earliest, Seconds /*latest*/, Stop stop) {
+        return sleep_until(earliest, std::move(stop));
+    }
 };
 
-class SteadyClock final : public Clock {
+class RealClock final : public Clock {
 public:
-    Seconds now() const override { return process::steady_now(); }
-
+    Seconds now() const override { return steady_now(); }
     Task<> sleep_until(Seconds time, Stop stop) override {
-        process::Signal nobody;
+        Signal nobody;
         co_await nobody.wait(std::move(stop), time);
     }
 };
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::process

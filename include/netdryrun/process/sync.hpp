@@ -92,7 +92,7 @@ Task<> detach(Task<> task);
 /// Lets everything else that is ready run first.
 Task<> yield();
 
-/// Waits in real time. Rules about time go through `engine::Clock` instead.
+/// Waits in real time. Rules about time go through a `Clock` instead.
 Task<> pause(Seconds length, Stop stop = {});
 
 } // namespace netdryrun::process

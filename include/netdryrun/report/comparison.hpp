@@ -3,28 +3,28 @@
 #include "netdryrun/diff/intent.hpp"
 #include "netdryrun/report/report.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::report {
 
 struct Side {
-    report::Report report; ///< Its checks are empty, unless this is AFTER and it has some.
-    LabSnapshot snapshot;
+    Report report; ///< Its checks are empty, unless this is AFTER and it has some.
+    diff::Snapshot snapshot;
 };
 
 /// The before/after verdict.
 struct Comparison {
-    report::Status status = report::Status::error;
+    Status status = Status::error;
     std::string error, inconclusive_reason;
     std::string started, finished;
     Seconds duration{0};
     Side before, after;
     Strings excluded;
     std::string intent_file, intent_sha256;
-    std::vector<Group> differences;
+    std::vector<diff::Group> differences;
     Strings unmet_intent;
     std::vector<Warning> warnings;
 
     /// Fills in the differences and the status from the two sides, unless there is an error already.
-    void conclude(const Intent& intent);
+    void conclude(const diff::Intent& intent);
 
     /// Turns the verdict into an error, for something that went wrong after it was reached.
     void withdraw(const std::string& reason);
@@ -39,4 +39,4 @@ struct Comparison {
 /// What stands in a report's place while the comparison runs.
 Comparison unfinished_comparison();
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::report

@@ -2,11 +2,11 @@
 
 #include "netdryrun/report/comparison.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::report {
 
 /// The `netdryrun.compare/v1` document.
-std::string json_document(const Comparison& comparison);
+std::string comparison_json(const Comparison& comparison);
 
-std::string markdown_document(const Comparison& comparison);
+std::string comparison_markdown(const Comparison& comparison);
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::report

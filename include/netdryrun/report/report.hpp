@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/input/fields.hpp"
+#include "netdryrun/platform/boot_error.hpp"
 #include "netdryrun/platform/command.hpp"
 
 #include <map>
@@ -76,8 +77,9 @@ struct Report {
     Environment environment;
     Tested tested;
     std::vector<CheckResult> checks;
-    std::vector<Warning> warnings; ///< Those that belong to no check.
-    bool kept = false;             ///< The lab is still up.
+    std::vector<Warning> warnings;    ///< Those that belong to no check.
+    platform::BootErrors boot_errors; ///< Those that are its error.
+    bool kept = false;                ///< The lab is still up.
 
     /// For a report that was read from a file: that file, which has more than this struct.
     std::shared_ptr<const std::string> stored_text;

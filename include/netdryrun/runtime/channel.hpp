@@ -8,22 +8,23 @@
 
 namespace netdryrun::runtime {
 
-using Commands = std::vector<platform::Command>;
-using Replies = std::vector<platform::ReplyPtr>;
+using platform::Commands;
+using platform::Replies;
 
 /// How long a command may take, beyond the time that it idles by design.
 inline constexpr Seconds command_limit{30};
 
-/// A vtysh or a shell on a node, which stays up and takes its commands on standard input. Starting vtysh
-/// costs as much as a hundred commands, and `docker exec` more.
-class Session {
+/// A router's command line or a shell on a node, which stays up and takes its commands on standard input.
+/// Starting the former costs as much as a hundred commands, and `docker exec` more.
+class Channel {
 public:
     /// What to start on the node for commands of this kind.
-    static Strings interpreter(bool is_vtysh);
+    static Strings interpreter(const platform::Cli* cli);
 
-    /// A vtysh takes a place in `starts` while it starts. That is pure computation: many at once would all
-    /// answer late, and starve the pings that could be waiting for their replies meanwhile.
-    Session(process::Program program, process::Limit& starts, Seconds limit = command_limit);
+    /// A command line takes a place in `starts` while it starts. That is pure computation: many at once would
+    /// all answer late, and starve the pings that could be waiting for their replies meanwhile.
+    Channel(std::string node, process::Program program, process::Limit& starts,
+            Seconds limit = command_limit);
 
     /// One reply for each command; all are of one kind. It never throws: trouble is a reply's `failure`.
     Task<Replies> run(const Commands& commands, Stop stop);
@@ -34,11 +35,12 @@ public:
     void kill();
 
 private:
-    Task<> start(bool is_vtysh, Stop stop);
+    Task<> start(bool is_cli, Stop stop);
     Task<std::string> read_until(std::string ending, Seconds deadline, Stop stop);
-    Task<> read_vtysh_reply(platform::Reply& reply, Seconds deadline, Stop stop);
+    Task<> read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline, Stop stop);
     Task<> read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop);
 
+    std::string node_;
     process::Program program_;
     process::Limit& starts_;
     Seconds limit_;
@@ -47,14 +49,15 @@ private:
     bool started_ = false, sound_ = true;
 };
 
-/// The sessions of every lab in this process. It bounds their number, closing idle ones to make room.
-class SessionPool {
+/// The channels of every lab in this process. It bounds their number, closing idle ones to make room.
+class ChannelPool {
 public:
-    SessionPool(std::size_t most, std::size_t most_starting)
+    ChannelPool(std::size_t most, std::size_t most_starting)
         : most_(most), busy_limit_(most), starts_(most_starting) {}
 
-    /// Runs the commands in an idle session of `owner` that runs `program`, or in a new one.
-    Task<Replies> run(const void* owner, process::Program program, const Commands& commands, Stop stop);
+    /// Runs the commands in an idle channel of `owner` that runs `program`, or in a new one.
+    Task<Replies> run(const void* owner, const std::string& node, process::Program program,
+                      const Commands& commands, Stop stop);
 
     void close_all(const void* owner);
 
@@ -62,7 +65,7 @@ private:
     struct Entry {
         const void* owner;
         Strings argv;
-        std::unique_ptr<Session> session;
+        std::unique_ptr<Channel> channel;
     };
 
     std::size_t most_, busy_ = 0;

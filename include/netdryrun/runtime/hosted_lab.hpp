@@ -7,8 +7,9 @@ namespace netdryrun::runtime {
 /// What the runtimes share: a node is reached by a child process on this machine.
 class HostedLab : public Lab {
 public:
-    HostedLab(const check::CheckFile& file, Machine& machine) : file_(file), machine_(machine) {}
-    ~HostedLab() override { close_sessions(); }
+    HostedLab(const platform::LabDefinition& definition, Machine& machine)
+        : Lab(definition), machine_(machine) {}
+    ~HostedLab() override { close_channels(); }
 
     Task<Replies> run(const std::string& node, const Commands& commands, Stop stop) final;
 
@@ -16,11 +17,12 @@ protected:
     /// How long one step of a node's start, such as an `exec` line, may take.
     static constexpr Seconds boot_step_limit{300};
 
-    const check::CheckFile& file() const { return file_; }
-    const topology::Topology& topology() const { return file_.topology; }
     Machine& machine() { return machine_; }
-    bool has_frr_driver(const topology::Node& node) const {
-        return file_.driver_of(node.name) == &platform::frr;
+
+    /// How the node's platform starts, or null.
+    const platform::Startup* startup_of(const topology::Node& node) const {
+        const auto* own = or_empty(platforms, node.name);
+        return own ? own->startup() : nullptr;
     }
 
     /// What `enter` gives for a node that is not there: a command that says so and fails.
@@ -34,16 +36,16 @@ protected:
     /// Runs one command in a process of its own, with its errors among its output.
     Task<Outcome> run_once(const std::string& node, Strings argv, Stop stop);
 
-    /// Has vtysh parse the node's FRR files without applying them, and notes the lines that it rejects.
-    Task<> lint_frr_files(const topology::Node& node, Boot& boot, Stop stop);
+    /// Runs a step of a router's start once there is room for it, and notes what that finds.
+    using BootStep = std::function<platform::BootFindings(platform::Script&)>;
+    Task<> run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop);
 
     /// Runs the node's `exec` lines, and then removes its management default routes.
     Task<> finish_boot(const topology::Node& node, Boot& boot, Stop stop);
 
-    void close_sessions() { machine_.sessions().close_all(this); }
+    void close_channels() { machine_.channels().close_all(this); }
 
 private:
-    const check::CheckFile& file_;
     Machine& machine_;
 };
 

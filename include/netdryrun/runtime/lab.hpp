@@ -1,23 +1,12 @@
 #pragma once
 
-#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
+#include "netdryrun/process/clock.hpp"
 #include "netdryrun/runtime/channel.hpp"
 
 namespace netdryrun::runtime {
 
-/// A sign that a node does not run what its files say.
-struct BootFault {
-    std::string node;
-    std::string text;
-    std::string identity; ///< The text without file names and line numbers, to recognize it in another lab.
-};
-
-/// The error of a run that these faults stop.
-std::string explain(const std::vector<BootFault>& faults);
-
-struct Boot {
-    std::vector<BootFault> faults;
-    std::vector<Warning> warnings;
+struct Boot : platform::BootFindings {
     /// Nodes that still have a default route out of the management interface.
     std::set<std::string> routed_by_management;
 };
@@ -25,12 +14,22 @@ struct Boot {
 /// The nodes of one topology, wherever they run. Every operation but `run` throws Error when it fails.
 class Lab {
 public:
-    Lab() = default;
+    explicit Lab(const platform::LabDefinition& definition)
+        : platforms(definition.platforms), definition_(definition) {}
     Lab(const Lab&) = delete;
     Lab& operator=(const Lab&) = delete;
     virtual ~Lab() = default;
 
+    const platform::LabDefinition& definition() const { return definition_; }
+    const topology::Topology& topology() const { return definition_.topology; }
+
     virtual std::string runtime() const = 0;
+
+    /// What its timers go by, from the start of `deploy`.
+    virtual process::Clock& clock() { return real_clock_; }
+
+    /// Whether its nodes run this machine's software, whatever their images are.
+    virtual bool ignores_images() const { return false; }
 
     /// Whether it can run beside other labs, its own copies included.
     virtual bool shares_host() const { return true; }
@@ -49,15 +48,31 @@ public:
     /// Runs commands of one kind, in one child process.
     virtual Task<Replies> run(const std::string& node, const Commands& commands, Stop stop) = 0;
 
-    /// The lines of /proc/PID/stat of the node's processes. Throws Error if the node cannot be asked.
-    virtual Task<std::string> process_stats(const std::string& node, Stop stop);
+    /// Throws Error if the node cannot be asked, and TimedOut if it is too busy to answer.
+    virtual Task<platform::Processes> processes(const std::string& node, Stop stop);
 
     /// For each node that is running, a value that changes if it restarts.
     virtual Task<std::map<std::string, std::string>> incarnations(Stop stop) = 0;
 
     /// The host's command that runs `argv` on the node, with its standard input.
     virtual Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const = 0;
+
+    /// Gives a plain host the platform that its processes show it to run, if any.
+    void recognise(const std::string& node, const platform::Processes& processes);
+
+    /// What runs on each node: as its files say, unless its processes have shown more.
+    platform::Platforms platforms;
+
+private:
+    const platform::LabDefinition& definition_;
+    process::RealClock real_clock_;
 };
+
+using CommandRunner = std::function<Task<Outcome>(const platform::Command&)>;
+
+/// Runs a platform's procedure for a node. What it throws gets the node's name.
+Task<> perform(const std::string& node, const platform::Script::Procedure& procedure,
+               const CommandRunner& run);
 
 /// Where runs get their labs.
 class LabSource {
@@ -65,10 +80,10 @@ public:
     virtual ~LabSource() = default;
 
     /// A lab to deploy.
-    virtual std::unique_ptr<Lab> make_lab(const check::CheckFile& file) = 0;
+    virtual std::unique_ptr<Lab> make_lab(const platform::LabDefinition& definition) = 0;
 
     /// The lab of this topology that is up, or null.
-    virtual Task<std::unique_ptr<Lab>> find_lab(const check::CheckFile& file, Stop stop) = 0;
+    virtual Task<std::unique_ptr<Lab>> find_lab(const platform::LabDefinition& definition, Stop stop) = 0;
 
     /// How many labs can be up at once.
     virtual process::Limit& room() = 0;

@@ -12,15 +12,15 @@ class Machine final : public LabSource {
 public:
     explicit Machine(Runtime runtime);
 
-    std::unique_ptr<Lab> make_lab(const check::CheckFile& file) override;
+    std::unique_ptr<Lab> make_lab(const platform::LabDefinition& definition) override;
     /// With no runtime chosen, it looks in both.
-    Task<std::unique_ptr<Lab>> find_lab(const check::CheckFile& file, Stop stop) override;
+    Task<std::unique_ptr<Lab>> find_lab(const platform::LabDefinition& definition, Stop stop) override;
     process::Limit& room() override { return labs_; }
 
     /// `process::run`, once there is room for another child.
     Task<Outcome> run(process::Program program, Seconds limit, Stop stop);
 
-    SessionPool& sessions() { return sessions_; }
+    ChannelPool& channels() { return channels_; }
     process::Limit& booting_nodes() { return booting_nodes_; }
 
 private:
@@ -28,7 +28,7 @@ private:
     bool deploys_with_containerlab() const;
 
     Runtime runtime_;
-    SessionPool sessions_;
+    ChannelPool channels_;
     process::Limit labs_, children_, booting_nodes_;
 };
 

@@ -27,10 +27,12 @@ struct ExecLine {
     input::Position position;
 };
 
-/// A key that this reader does not interpret. A runtime passes it on, accepts it or refuses it.
+/// A key that this reader does not interpret. Its platform may; else a runtime passes it on, accepts it
+/// or refuses it.
 struct OtherKey {
     std::string name;
     input::Position position;
+    input::YamlPtr value;
 };
 
 /// A node with what it inherits from its group, its kind and the defaults.
@@ -45,15 +47,12 @@ struct Node {
     std::map<std::string, std::string> env, sysctls;
     fs::path startup_config;
     std::string inline_startup_config;
-    Strings frr_daemons; ///< For `kind: frr`. None means all.
+
     std::optional<net::Address> management_v4, management_v6;
     Seconds startup_delay{0};
-    std::vector<OtherKey> other_keys;
+    std::vector<OtherKey> other_keys; ///< In rising precedence.
 
-    bool is_frr_kind() const { return kind == "frr" || kind == "frrouting"; }
-    bool is_linux() const { return kind == "linux" || is_frr_kind(); }
     bool is_bridge() const { return kind == "bridge" || kind == "ovs-bridge"; }
-    bool has_frr_image() const { return is_frr_kind() || contains(lower(image), "frr"); }
     bool has_management_interface() const { return network_mode != "none" && !is_bridge(); }
     bool has_key(std::string_view key) const;
 

@@ -1,19 +1,17 @@
 #pragma once
 
 #include "netdryrun/diff/snapshot.hpp"
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/engine/live_lab.hpp"
+#include "netdryrun/engine/progress.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
-/// How long `compare` and `record` wait for quiet unless told otherwise: past BGP's 120 s connect retry.
-inline constexpr Seconds default_quiet_timeout{180};
+/// How long `compare` and `record` wait for rest unless told otherwise: past BGP's 120 s connect retry.
+inline constexpr Seconds default_rest_timeout{180};
 
-/// Gives the FRR driver to nodes that bind FRR's `daemons` file, whatever their image is called. A bare
-/// topology has no check file to say so.
-void adopt_frr_nodes(check::CheckFile& file);
+/// The state of every router once the lab is at rest and has soaked, or at the timeout. Excluded nodes are
+/// not read.
+Task<diff::Snapshot> capture_at_rest(engine::LiveLab& lab, Strings excluded, Seconds timeout,
+                                     engine::Progress& progress, Stop stop);
 
-/// Snapshots every FRR router until nothing is forming and nothing has changed for the settle delay, or until
-/// the timeout. Excluded nodes are not read.
-Task<compare::LabSnapshot> snapshot_when_quiet(Site& site, Strings excluded, Seconds timeout, Stop stop);
-
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

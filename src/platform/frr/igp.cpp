@@ -1,7 +1,9 @@
-#include "netdryrun/platform/frr/tables.hpp"
+#include "netdryrun/platform/frr/igp.hpp"
+
+#include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/platform/json.hpp"
 
-namespace netdryrun::platform {
+namespace netdryrun::platform::frr {
 namespace {
 
 // A router may hold the LSA that announces a new adjacency back for 5 s, and the routes come only with that.
@@ -9,39 +11,39 @@ constexpr std::uint64_t youngest_settled_ms = 6000;
 
 // Two routers that are neither designated nor its backup stay at 2-Way, once the election is over.
 void add_ospf_neighbor(net::Adjacency adjacency, const std::string& state, const std::string& own_role,
-                       bool is_flooding, net::IgpState& igp) {
+                       bool is_flooding, net::NodeState& router) {
     const bool is_two_way = state.starts_with("2-Way") || state == "Twoway";
     if (!state.starts_with("Full") && !(is_two_way && own_role == "DROther"))
-        igp.forming.push_back(
-            fmt::format("{} to {} is {}", adjacency.protocol, adjacency.neighbor, one_line(state)));
+        router.underway.push_back(
+            {fmt::format("{} to {} is {}", adjacency.protocol, adjacency.neighbor, one_line(state))});
     else if (is_flooding)
-        igp.forming.push_back(
-            fmt::format("{} to {} is still flooding", adjacency.protocol, adjacency.neighbor));
+        router.underway.push_back(
+            {fmt::format("{} to {} is still flooding", adjacency.protocol, adjacency.neighbor)});
     if (!state.starts_with("Down") && !state.starts_with("Init"))
-        igp.adjacencies.insert(std::move(adjacency));
+        router.igp.adjacencies.insert(std::move(adjacency));
 }
 
-void add_ospf(Json neighbors, Json interfaces, net::IgpState& igp) {
+void add_ospf(Json neighbors, Json interfaces, net::NodeState& router) {
     for (const auto& [vrf, instance] : neighbors.members()) {
         // With several instances the listing nests differently, and must not read as empty.
-        for (const auto& [router, entries] : instance.at("neighbors").members()) {
+        for (const auto& [neighbor, entries] : instance.at("neighbors").members()) {
             for (const auto entry : entries.items()) {
                 const auto label = entry.at("ifaceName").text();
                 const auto interface = label.substr(0, label.find(':'));
-                add_ospf_neighbor({"ospf", interface, router},
+                add_ospf_neighbor({"ospf", interface, neighbor},
                                   (entry["nbrState"] ? entry["nbrState"] : entry.at("state")).text(),
                                   interfaces[vrf]["interfaces"][interface]["state"].text(),
                                   entry["upTimeInMsec"].number().value_or(youngest_settled_ms) <
                                           youngest_settled_ms ||
                                       entry["linkStateRetransmissionListCounter"].number() > 0U,
-                                  igp);
+                                  router);
             }
         }
     }
 }
 
 // With several VRFs it prints one document for each, one after the other.
-void add_ospf6(const Reply& reply, net::IgpState& igp) {
+void add_ospf6(const Reply& reply, net::NodeState& router) {
     const auto documents = replace_all(reply.output, "\n}\n", "\n}\f");
     for (const auto text : split(documents, '\f')) {
         if (trim(text).empty() || contains(text, "instance not found"))
@@ -50,12 +52,12 @@ void add_ospf6(const Reply& reply, net::IgpState& igp) {
         for (const auto entry : Json::of(document)["neighbors"].items())
             add_ospf_neighbor({"ospf6", entry.at("interfaceName").text(), entry.at("neighborId").text()},
                               entry.at("state").text(), entry["interfaceState"].text(),
-                              entry["duration"].text().starts_with("00:00:0"), igp);
+                              entry["duration"].text().starts_with("00:00:0"), router);
     }
 }
 
 // Its JSON loses neighbors that share an interface, so this reads the text.
-void add_isis(const Reply& neighbors, const Reply& database, net::IgpState& igp) {
+void add_isis(const Reply& neighbors, const Reply& database, net::NodeState& router) {
     if (contains(neighbors.output, "is not running") || contains(neighbors.output, "% Unknown"))
         throw Unready("{}", neighbors.complaint());
     std::set<std::string_view> interfaces;
@@ -64,10 +66,11 @@ void add_isis(const Reply& neighbors, const Reply& database, net::IgpState& igp)
         if (parts.size() < 5 || !to_number<int>(parts[2]))
             continue;
         if (parts[3] == "Up") {
-            igp.adjacencies.insert({"isis", std::string(parts[1]), std::string(parts[0])});
+            router.igp.adjacencies.insert({"isis", std::string(parts[1]), std::string(parts[0])});
             interfaces.insert(parts[1]);
         } else if (parts[3] != "Down") {
-            igp.forming.push_back(fmt::format("isis to {} is {}", one_line(parts[0]), one_line(parts[3])));
+            router.underway.push_back(
+                {fmt::format("isis to {} is {}", one_line(parts[0]), one_line(parts[3]))});
         }
     }
     // A new adjacency carries no routes until the router's own LSP lists it, by default 30 s after the start.
@@ -82,17 +85,17 @@ void add_isis(const Reply& neighbors, const Reply& database, net::IgpState& igp)
                            entry.starts_with("IS Reachability") || entry.starts_with("MT Reachability"));
     }
     if (listed < interfaces.size())
-        igp.forming.emplace_back("isis has yet to announce its adjacencies");
+        router.underway.push_back({"isis has yet to announce its adjacencies"});
 }
 
 } // namespace
 
-Pending<net::IgpState> read_frr_igp(const Strings& daemons, Dialogue& dialogue) {
+bool read_igp(Dialogue& dialogue, net::NodeState& router) {
     bool is_complete = true;
     const auto show = [&](const char* daemon, const std::string& what) -> const Reply* {
-        if (!is_in(daemon, daemons))
+        if (!is_in(daemon, dialogue.facts().daemons))
             return nullptr;
-        const auto* reply = dialogue.ask(Command::vtysh("show " + what));
+        const auto* reply = dialogue.ask(vtysh("show " + what));
         is_complete &= reply != nullptr;
         return reply;
     };
@@ -102,15 +105,15 @@ Pending<net::IgpState> read_frr_igp(const Strings& daemons, Dialogue& dialogue) 
     const auto* isis = show("isisd", "isis vrf all neighbor");
     const auto* isis_database = show("isisd", "isis vrf all database detail");
     if (!is_complete)
-        return std::nullopt;
-    net::IgpState igp;
+        return false;
+
     if (ospf && ospf_interfaces)
-        add_ospf(Json::of(*ospf), Json::of(*ospf_interfaces), igp);
+        add_ospf(Json::of(*ospf), Json::of(*ospf_interfaces), router);
     if (ospf6)
-        add_ospf6(*ospf6, igp);
+        add_ospf6(*ospf6, router);
     if (isis && isis_database)
-        add_isis(*isis, *isis_database, igp);
-    return igp;
+        add_isis(*isis, *isis_database, router);
+    return true;
 }
 
-} // namespace netdryrun::platform
+} // namespace netdryrun::platform::frr

@@ -3,7 +3,7 @@
 #include "netdryrun/net/as_path.hpp"
 #include "netdryrun/net/community.hpp"
 
-namespace netdryrun::platform::frr_json {
+namespace netdryrun::platform::frr::parse {
 namespace {
 
 // ipv4Unicast becomes ipv4-unicast.
@@ -69,11 +69,11 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
     return result;
 }
 
-std::string next_hop(Json hop) {
+net::NextHop next_hop(Json hop) {
+    using enum net::NextHop::Action;
     if (hop["unreachable"].is_true())
-        return hop["blackhole"].is_true() ? "blackhole" : "reject";
-    const auto address = hop["ip"].text(), interface = hop["interfaceName"].text();
-    return address.empty() || interface.empty() ? address + interface : address + "%" + interface;
+        return {.action = hop["blackhole"].is_true() ? blackhole : reject};
+    return {hop["ip"].address(), hop["interfaceName"].text()};
 }
 
 bool is_withdrawn(Json path) {
@@ -106,14 +106,11 @@ void read_attributes(Json entry, net::Path& path) {
 
 } // namespace
 
-std::string scope(const std::string& vrf) {
-    if (std::string_view("all").starts_with(vrf))
-        throw Unready("FRR reads the VRF name '{}' as short for 'all'; rename the VRF", vrf);
-    return vrf == net::default_vrf ? "" : " vrf " + vrf;
-}
-
-Command all_sessions_command() {
-    return Command::vtysh("show bgp vrf all neighbors json");
+net::Prefix prefix_of(const std::string& key) {
+    const auto prefix = net::Prefix::parse(key);
+    if (!prefix)
+        not_understood(key);
+    return *prefix;
 }
 
 bool has_no_instance(Json answer) {
@@ -193,4 +190,4 @@ std::uint64_t live_prefixes(Json listing) {
     return count;
 }
 
-} // namespace netdryrun::platform::frr_json
+} // namespace netdryrun::platform::frr::parse

@@ -1,6 +1,8 @@
 #include "netdryrun/platform/frr/rejections.hpp"
 
-namespace netdryrun::runtime {
+#include "netdryrun/platform/frr/files.hpp"
+
+namespace netdryrun::platform::frr {
 namespace {
 
 struct Rejection {
@@ -59,59 +61,34 @@ bool opens(std::string_view mgmtd_entry, const fs::path& file) {
 
 std::string as_the_user_knows_it(const topology::Node& node, const std::string& path) {
     const auto file =
-        node.startup_config.empty() || !node.is_frr_kind() ? node.bound_file(path) : node.startup_config;
+        node.startup_config.empty() || !is_own_kind(node.kind) ? node.bound_file(path) : node.startup_config;
     if (!file)
         return path;
     const auto here = fs::current_path();
     return (is_within(*file, here) ? file->lexically_relative(here) : *file).string();
 }
 
-bool only_readds_addresses(const topology::ExecLine& line, const Outcome& outcome) {
-    const auto& argv = line.argv;
-    const auto is_option = [](const std::string& word) { return word.starts_with('-'); };
-    const auto object = std::find_if_not(argv.begin() + 1, argv.end(), is_option);
-    const bool adds_address = fs::path(argv[0]).filename() == "ip" && argv.end() - object > 1 &&
-                              std::string_view("address").starts_with(object[0]) &&
-                              std::string_view("add").starts_with(object[1]);
-    // This wording is about addresses alone. "File exists" can be about a route or a link.
-    const auto said = lower(outcome.output);
-    const bool is_lone_shell_command =
-        contains(line.text, "ip addr") && line.text.find_first_of(";&|\n") == std::string::npos;
-    return outcome.failure.empty() && (adds_address || is_lone_shell_command) &&
-           (contains(said, "file exists") || contains(said, "address already assigned"));
-}
-
 } // namespace
 
-std::string explain(const std::vector<BootFault>& faults) {
-    constexpr std::size_t most_listed = 50;
-    std::string text;
-    for (std::size_t i = 0; i < std::min(faults.size(), most_listed); ++i)
-        text += fmt::format("{}: {}\n", faults[i].node, faults[i].text);
-    return text + fmt::format("the lab did not run its files as written ({}). If it works regardless, "
-                              "--allow-boot-errors turns these into warnings",
-                              counted(faults.size(), "boot error"));
-}
-
 void note_rejected_lines(const topology::Node& node, const std::string& path, std::string_view log,
-                         std::vector<BootFault>& faults) {
-    const auto note = [&](const std::string& place, const std::string& what, const std::string& why) {
-        const auto start = fmt::format("{}: FRR rejected {}", place, what);
-        // FRR 10 reports a line once for each daemon.
-        if (std::ranges::none_of(faults, [&](auto& fault) {
-                return fault.node == node.name && fault.text.starts_with(start);
-            }))
-            faults.push_back({node.name, fmt::format("{} ({})", start, why), what});
-    };
+                         BootErrors& errors) {
     const auto shown = as_the_user_knows_it(node, path);
+    const auto note = [&](int line, const std::string& what, const std::string& why) {
+        const BootError error{node.name, shown, line, "FRR rejected " + what, why};
+        // FRR 10 reports a line once for each daemon.
+        if (std::ranges::none_of(errors, [&](const BootError& known) {
+                return known.file == error.file && known.line == line && known.what == error.what;
+            }))
+            errors.push_back(error);
+    };
     const auto rejections = rejections_in(log);
     for (const auto& rejection : rejections)
-        note(input::locate(shown, {rejection.line, 0}), "'" + rejection.text + "'", rejection.reason);
+        note(rejection.line, "'" + rejection.text + "'", rejection.reason);
     // A daemon that crashes on its configuration is restarted without it, and may have said nothing.
     for (const auto* sign : {"closing connection to", "state -> down : read returned EOF",
                              "state -> down : unexpected read error", "Received signal "}) {
         if (contains(log, sign)) {
-            note(shown, "part of the file", "a daemon died while it was loading");
+            note(0, "part of the file", "a daemon died while it was loading");
             break;
         }
     }
@@ -122,7 +99,7 @@ void note_rejected_lines(const topology::Node& node, const std::string& path, st
         if (const auto at = log.find(sign);
             at != std::string_view::npos && (rejections.empty() || sign[0] == 'E')) {
             for (auto next = at; next != std::string_view::npos; next = log.find(sign, next + 1))
-                note(shown,
+                note(0,
                      fmt::format("part of the file: {}",
                                  one_line(log.substr(next, log.find('\n', next) - next))),
                      "no line is given");
@@ -167,21 +144,10 @@ std::string joint_log(const std::string& path, std::string_view text, std::strin
     return log;
 }
 
-std::optional<BootFault> exec_fault(const topology::Topology& topology, const topology::Node& node,
-                                    const topology::ExecLine& line, const Outcome& outcome) {
-    // A shell line can hide vtysh's exit status, and vtysh itself does not always set it.
-    const bool vtysh_refused =
-        contains(line.text, "vtysh") &&
-        std::ranges::any_of(std::array{"% Unknown command", "% Command incomplete", "% Ambiguous command",
-                                       "% Configuration failed"},
-                            [&](const char* sign) { return contains(outcome.output, sign); });
-    if ((outcome.succeeded() && !vtysh_refused) || only_readds_addresses(line, outcome))
-        return std::nullopt;
-    const auto what = fmt::format("exec '{}' failed", one_line(line.text));
-    return BootFault{node.name,
-                     fmt::format("{}: {}: {}", input::locate(topology.shown, {line.position.line, 0}), what,
-                                 outcome.complaint()),
-                     what};
+bool has_refusal(std::string_view vtysh_output) {
+    return std::ranges::any_of(std::array{"% Unknown command", "% Command incomplete", "% Ambiguous command",
+                                          "% Configuration failed"},
+                               [&](const char* sign) { return contains(vtysh_output, sign); });
 }
 
-} // namespace netdryrun::runtime
+} // namespace netdryrun::platform::frr

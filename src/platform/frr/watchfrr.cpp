@@ -2,7 +2,7 @@
 
 #include "netdryrun/platform/frr/files.hpp"
 
-namespace netdryrun::runtime::watchfrr {
+namespace netdryrun::platform::frr::watchfrr {
 namespace {
 
 // Only a watchfrr in the foreground logs this. One that a script starts shows by its effects alone.
@@ -33,8 +33,8 @@ bool is_interference(std::string_view entry, std::string_view earlier) {
 
 } // namespace
 
-Error lost_configuration(const topology::Node& node) {
-    return Error("{}: {}, so configuration may be lost; run again, with less load", node.name, interfered);
+Error lost_configuration() {
+    return Error("{}, so configuration may be lost; run again, with less load", interfered);
 }
 
 std::optional<std::string_view> log_before_interference(std::string_view log) {
@@ -51,8 +51,7 @@ bool can_start_again(const topology::Node& node, std::string_view log) {
 }
 
 Strings orderly_start() {
-    return {"sh", "-c",
-            replace_all(orderly_start_script, "DAEMONS", join(topology::frr_daemon_names(), "|"))};
+    return {"sh", "-c", replace_all(orderly_start_script, "DAEMONS", join(daemon_names(), "|"))};
 }
 
-} // namespace netdryrun::runtime::watchfrr
+} // namespace netdryrun::platform::frr::watchfrr

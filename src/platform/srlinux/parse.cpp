@@ -2,7 +2,7 @@
 
 #include "netdryrun/net/community.hpp"
 
-namespace netdryrun::platform::srlinux_json {
+namespace netdryrun::platform::srlinux::parse {
 namespace {
 
 std::string protocol_name(const std::string& route_type) {
@@ -167,4 +167,4 @@ std::uint64_t accepted_prefixes(const net::Session& session, const net::SessionF
     return std::max<std::uint64_t>(live.size(), family.accepted - counted_in_error);
 }
 
-} // namespace netdryrun::platform::srlinux_json
+} // namespace netdryrun::platform::srlinux::parse

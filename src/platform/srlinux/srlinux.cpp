@@ -1,59 +1,59 @@
-#include "netdryrun/platform/linux/tools.hpp"
-#include "netdryrun/platform/platform.hpp"
+#include "netdryrun/platform/srlinux/srlinux.hpp"
+
+#include "netdryrun/platform/linux/linux.hpp"
 #include "netdryrun/platform/srlinux/parse.hpp"
 
-namespace netdryrun::platform {
+namespace netdryrun::platform::srlinux {
 namespace {
 
-class SrLinuxReader {
+class Reader : public linux_host::Reader {
 public:
-    explicit SrLinuxReader(Dialogue& dialogue) : dialogue_(dialogue) {}
+    using linux_host::Reader::Reader;
+    using linux_host::Reader::operator();
 
-    Pending<net::Sessions> operator()(const net::SessionQuery& query) {
-        auto sessions = sessions_in(query.vrf);
-        if (sessions)
-            std::erase_if(*sessions,
-                          [&](const auto& session) { return !net::is_named(session, query.neighbor); });
-        return sessions;
+    bool operator()(const net::SessionQuery& query) {
+        if (!store(state_.sessions, sessions_in(query.vrf)))
+            return false;
+        std::erase_if(state_.sessions,
+                      [&](const auto& session) { return !session.is_named(query.neighbor); });
+        return true;
     }
 
-    Pending<net::Sessions> operator()(const net::AllSessionsQuery& /*query*/) {
+    bool operator()(const net::ActivityQuery& /*query*/) {
         const auto* reply = info("/network-instance * protocols bgp neighbor *");
         if (!reply)
-            return std::nullopt;
-        net::Sessions sessions;
+            return false;
         const auto answer = Json::of(*reply);
         for (const auto instance :
              (answer.is_empty_object() ? Json() : answer.at("network-instance")).items())
             std::ranges::move(
-                srlinux_json::sessions(instance["protocols"]["bgp"]["neighbor"], instance.at("name").text()),
-                std::back_inserter(sessions));
-        return sessions;
+                parse::sessions(instance["protocols"]["bgp"]["neighbor"], instance.at("name").text()),
+                std::back_inserter(state_.sessions));
+        state_.has_all_sessions = true;
+        return true;
     }
 
-    Pending<net::PrefixCount> operator()(const net::PrefixCountQuery& query) {
-        auto sessions = (*this)(query.session);
-        if (!sessions)
-            return std::nullopt;
-        net::PrefixCount count{std::move(*sessions)};
-        if (!count.is_countable())
-            return count;
-        const auto family = count.sessions[0].family(query.family);
-        count.accepted = family.accepted;
-        if (count.accepted == 0 || (query.family == "evpn" && !family.add_path))
-            return count;
+    bool operator()(const net::PrefixCountQuery& query) {
+        if (!(*this)(query.session))
+            return false;
+        if (!net::is_countable(state_.sessions))
+            return true;
+        auto& session = state_.sessions.front();
+        auto& family = session.families[query.family];
+        family.prefixes = family.accepted;
+        if (family.accepted == 0 || (query.family == "evpn" && !family.add_path))
+            return true;
         if (query.family == "evpn")
             throw Unready("EVPN prefixes cannot be counted on SR Linux while add-path is on");
         // The counters include looped and stale paths, and count paths under add-path.
         const auto rib = state(query.session.vrf, fmt::format("bgp-rib afi-safi {0} {0}", query.family),
                                {"bgp-rib", "afi-safi", query.family, "local-rib"});
-        if (!rib)
-            return std::nullopt;
-        count.accepted = srlinux_json::accepted_prefixes(count.sessions[0], family, rib->at("route"));
-        return count;
+        if (rib)
+            family.prefixes = parse::accepted_prefixes(session, family, rib->at("route"));
+        return rib.has_value();
     }
 
-    Pending<net::Routes> operator()(const net::RouteQuery& query) {
+    bool operator()(const net::RouteQuery& query) {
         const auto family = family_of(query.prefix);
         const auto rows = state(query.vrf,
                                 fmt::format("route-table {} route {} id * route-type * route-owner * "
@@ -61,57 +61,37 @@ public:
                                             family, query.prefix.str()),
                                 {"route-table", family, "route"});
         // A BGP path that loses to another protocol is missing from the route table.
-        const auto paths =
-            query.involves_bgp() ? (*this)(net::PathQuery{query.vrf, query.prefix}) : net::Paths{};
+        const auto paths = query.involves_bgp() ? paths_for({query.vrf, query.prefix}) : net::Paths{};
         if (!rows || !paths)
-            return std::nullopt;
-        auto routes = srlinux_json::routes(*rows, query.prefix);
+            return false;
+        auto& routes = state_.vrfs[query.vrf][query.prefix].routes;
+        routes = parse::routes(*rows, query.prefix);
         net::reconcile(routes, *paths);
-        return routes;
+        return true;
     }
 
-    Pending<net::Paths> operator()(const net::PathQuery& query) {
-        const auto family = family_of(query.prefix);
-        const auto rows = state(query.vrf,
-                                fmt::format("bgp-rib afi-safi {0} {0} local-rib route {1} neighbor * "
-                                            "origin-protocol * path-id *",
-                                            family, query.prefix.str()),
-                                {"bgp-rib", "afi-safi", family, "local-rib", "route"});
-        if (!rows)
-            return std::nullopt;
-        net::Paths paths;
-        for (const auto row : rows->items()) {
-            if (net::Prefix::parse(row.at("prefix").text()) != query.prefix ||
-                !srlinux_json::is_accepted(row))
-                continue;
-            paths.push_back(srlinux_json::path(row));
-            if (query.with_attributes && paths.back().best && !read_attributes(query.vrf, row, paths.back()))
-                return std::nullopt;
-        }
-        return paths;
+    bool operator()(const net::PathQuery& query) {
+        return store(state_.vrfs[query.vrf][query.prefix].paths, paths_for(query));
     }
 
-    Pending<net::PingResult> operator()(net::PingQuery query) {
-        if (query.vrf == "mgmt" && !query.management_interface.empty())
+    // Management has an instance of its own, so no other ping can leave by it.
+    bool operator()(const net::PingQuery& query) {
+        if (query.vrf == "mgmt" && !dialogue_.facts().management_interface.empty())
             throw Unready("ping was not sent, as it would leave by the management interface");
-        query.management_interface.clear(); // Management has an instance of its own.
-        auto result = ping_with({"ip", "netns", "exec", "srbase-" + query.vrf}, query, dialogue_);
-        if (result && result->replies == 0 && !instance_is_up(query.vrf))
-            return std::nullopt;
-        return result;
+        const auto result =
+            linux_host::ping_with({"ip", "netns", "exec", "srbase-" + query.vrf}, query, dialogue_);
+        return result && (result->replies > 0 || instance_is_up(query.vrf)) && add(result);
     }
 
-    Pending<net::Interfaces> operator()(const net::InterfacesQuery& /*query*/) {
-        return read_interfaces(dialogue_);
-    }
-
-    Pending<std::string> operator()(const net::VersionQuery& /*query*/) {
+    bool operator()(const net::SoftwareQuery& /*query*/) {
         const auto* reply = info("/system information version");
         if (!reply)
-            return std::nullopt;
+            return false;
         const auto answer = Json::of(*reply);
-        return "SR Linux " +
-               one_line((answer["system"] ? answer["system"]["information"] : answer).at("version").text());
+        state_.software =
+            "SR Linux " +
+            one_line((answer["system"] ? answer["system"]["information"] : answer).at("version").text());
+        return true;
     }
 
 private:
@@ -132,7 +112,7 @@ private:
         const auto* reply = info(instance, "oper-state");
         if (!reply)
             return false;
-        const auto state = srlinux_json::descend(Json::of(*reply), {"oper-state"});
+        const auto state = parse::descend(Json::of(*reply), {"oper-state"});
         if (!state)
             throw Unready("network-instance {} does not exist", instance);
         if (state.text() != "up")
@@ -145,13 +125,33 @@ private:
         const auto* reply = info(instance, command);
         if (!reply)
             return std::nullopt;
-        const auto part = srlinux_json::descend(Json::of(*reply), path);
+        const auto part = parse::descend(Json::of(*reply), path);
         return part || instance_is_up(instance) ? std::optional(part) : std::nullopt;
     }
 
     Pending<net::Sessions> sessions_in(const std::string& instance) {
         const auto neighbors = state(instance, "protocols bgp neighbor *", {"protocols", "bgp", "neighbor"});
-        return neighbors ? std::optional(srlinux_json::sessions(*neighbors, instance)) : std::nullopt;
+        return neighbors ? std::optional(parse::sessions(*neighbors, instance)) : std::nullopt;
+    }
+
+    Pending<net::Paths> paths_for(const net::PathQuery& query) {
+        const auto family = family_of(query.prefix);
+        const auto rows = state(query.vrf,
+                                fmt::format("bgp-rib afi-safi {0} {0} local-rib route {1} neighbor * "
+                                            "origin-protocol * path-id *",
+                                            family, query.prefix.str()),
+                                {"bgp-rib", "afi-safi", family, "local-rib", "route"});
+        if (!rows)
+            return std::nullopt;
+        net::Paths paths;
+        for (const auto row : rows->items()) {
+            if (net::Prefix::parse(row.at("prefix").text()) != query.prefix || !parse::is_accepted(row))
+                continue;
+            paths.push_back(parse::path(row));
+            if (query.with_attributes && paths.back().best && !read_attributes(query.vrf, row, paths.back()))
+                return std::nullopt;
+        }
+        return paths;
     }
 
     // False while a reply is awaited.
@@ -162,9 +162,9 @@ private:
             return false;
         auto set = Json::of(*reply);
         if (set["network-instance"])
-            for (const auto entry : srlinux_json::descend(set, {"bgp-rib", "attr-sets", "attr-set"}).items())
+            for (const auto entry : parse::descend(set, {"bgp-rib", "attr-sets", "attr-set"}).items())
                 set = entry;
-        srlinux_json::read_attributes(set, path);
+        parse::read_attributes(set, path);
         if (path.local_pref || path.from.empty())
             return true;
         // An eBGP path without one takes its neighbor's local preference.
@@ -174,25 +174,47 @@ private:
                 path.local_pref = neighbor["local-preference"].number();
         return neighbors.has_value();
     }
+};
 
-    Dialogue& dialogue_;
+class SrLinux final : public PlatformReadBy<Reader> {
+public:
+    std::string_view name() const override { return "srlinux"; }
+    bool is_named_by(const Node& node) const override {
+        return is_one_of(node.kind, {"nokia_srlinux", "srl"});
+    }
+
+    bool is_daemon(std::string_view process) const override {
+        return is_one_of(process,
+                         {"sr_bgp_mgr", "sr_fib_mgr", "sr_isis_mgr", "sr_ospf_mgr", "sr_net_inst_mgr"});
+    }
+
+    Strings protocols() const override {
+        return {"bgp",
+                "static",
+                "connected",
+                "local",
+                "ospf",
+                "ospf6",
+                "isis",
+                "aggregate",
+                "arp-nd",
+                "bgp-evpn",
+                "bgp-evpn-ifl-host",
+                "bgp-ipvpn",
+                "bgp-label",
+                "dhcp",
+                "gribi",
+                "linux",
+                "ndk1",
+                "ndk2"};
+    }
 };
 
 } // namespace
 
-const Driver srlinux{
-    .name = "srlinux",
-    .routes = true,
-    .detects =
-        [](const topology::Node& node) {
-            return is_one_of(node.kind, {"nokia_srlinux", "srl"});
-        },
-    .read = read_with<SrLinuxReader>,
-    .is_routing_daemon =
-        [](std::string_view process) {
-            return is_one_of(process,
-                             {"sr_bgp_mgr", "sr_fib_mgr", "sr_isis_mgr", "sr_ospf_mgr", "sr_net_inst_mgr"});
-        },
-};
+const Platform& platform() {
+    static const SrLinux srlinux;
+    return srlinux;
+}
 
-} // namespace netdryrun::platform
+} // namespace netdryrun::platform::srlinux

@@ -1,8 +1,5 @@
 #include "netdryrun/runtime/containerlab/containerlab.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
-#include "netdryrun/platform/frr/rejections.hpp"
-#include "netdryrun/platform/frr/watchfrr.hpp"
 #include "netdryrun/process/file_lock.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/runtime/containerlab/await_router.hpp"
@@ -85,14 +82,14 @@ public:
     }
 
     Task<> keep() override {
-        close_sessions();
+        close_channels();
         folder_lock_.close();
         turn_.close();
         co_return;
     }
 
     Task<> destroy() override {
-        close_sessions();
+        close_channels();
         if (is_foreign_)
             throw Error(
                 "lab {} was not deployed by netdryrun, so it is left alone; use 'containerlab destroy'",
@@ -216,35 +213,23 @@ private:
     Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
         if (!has_container(node) && node.exec.empty())
             co_return;
-        if (has_frr_driver(node) && ids_.contains(node.name)) {
-            co_await await_frr(*this, node, boot_step_limit, stop);
-            const auto log = co_await log_of_orderly_start(node, boot, stop);
-            if (topology::has_integrated_config(node))
-                note_rejected_lines(node, std::string(topology::frr_config_file), log, boot.faults);
-            co_await lint_frr_files(node, boot, stop);
+        if (const auto* startup = startup_of(node); startup && ids_.contains(node.name)) {
+            co_await await_router(*this, node, *startup, boot_step_limit, stop);
+            const auto log = co_await log_of(node, stop);
+            const BootStep review = [&](platform::Script& script) {
+                return startup->review_start(node, log, script);
+            };
+            co_await run_boot_step(node, review, boot, stop);
         }
         co_await finish_boot(node, boot, stop);
     }
 
-    // The log by which to judge the configuration. FRR is started again if the first start was disturbed.
-    Task<std::string> log_of_orderly_start(const topology::Node& node, Boot& boot, Stop stop) {
+    Task<std::string> log_of(const topology::Node& node, Stop stop) {
         const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
-        const auto log = co_await machine().run(logs, boot_step_limit, stop);
+        auto log = co_await machine().run(logs, boot_step_limit, stop);
         if (!log.failure.empty())
             throw Error("{}: cannot read its log: {}", node.name, log.failure);
-        const auto undisturbed = watchfrr::log_before_interference(log.output);
-        if (!undisturbed)
-            co_return log.output;
-        if (!watchfrr::can_start_again(node, log.output))
-            throw watchfrr::lost_configuration(node);
-        const auto place = co_await machine().booting_nodes().enter(stop);
-        const auto start = co_await run_once(node.name, watchfrr::orderly_start(), stop);
-        if (!start.succeeded())
-            throw Error("{}: {}, and FRR could not be started again: {}", node.name, watchfrr::interfered,
-                        start.complaint());
-        boot.warnings.push_back(
-            {"frr_restarted", node.name, fmt::format("{}, so FRR was started again", watchfrr::interfered)});
-        co_return std::string(*undisturbed) + start.output;
+        co_return std::move(log.output);
     }
 
     // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.
@@ -267,8 +252,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine) {
-    return std::make_unique<Containerlab>(file, machine);
+std::unique_ptr<Lab> make_containerlab(const platform::LabDefinition& definition, Machine& machine) {
+    return std::make_unique<Containerlab>(definition, machine);
 }
 
 std::string render_template(const fs::path& topology) {

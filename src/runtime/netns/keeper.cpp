@@ -23,7 +23,7 @@
 namespace netdryrun::runtime::netns {
 
 BOOST_DESCRIBE_STRUCT(BindPlan, (), (source, target, copy))
-BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, files, binds, settings))
+BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, folders, files, binds, settings))
 BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, nodes, wiring))
 
 namespace {

@@ -1,8 +1,6 @@
 #include "netdryrun/runtime/netns/layout.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
 #include "netdryrun/runtime/bind_copy.hpp"
-#include "netdryrun/topology/expand.hpp"
 
 namespace netdryrun::runtime::netns {
 namespace {
@@ -42,13 +40,12 @@ private:
 };
 
 // A new namespace copies the host's IPv4 settings. Labs are written for what a Docker host has.
-std::map<std::string, std::string> settings_for(const Node& node) {
-    std::map<std::string, std::string> sysctls = node.sysctls;
+std::map<std::string, std::string> settings_for(const Node& node,
+                                                std::map<std::string, std::string> sysctls) {
     sysctls.insert({{"net.ipv4.ip_forward", "1"},
                     {"net.ipv4.conf.all.rp_filter", "0"},
                     {"net.ipv4.conf.default.rp_filter", "0"}});
-    if (node.is_frr_kind())
-        sysctls.emplace("net.ipv6.conf.all.forwarding", "1");
+
     if (node.is_bridge())
         sysctls.emplace("net.ipv6.conf.default.disable_ipv6", "1");
     std::map<std::string, std::string> settings;
@@ -62,31 +59,24 @@ std::map<std::string, std::string> settings_for(const Node& node) {
     return settings;
 }
 
-std::string startup_config_of(const Node& node) {
-    const auto text =
-        node.startup_config.empty() ? node.inline_startup_config : read_file(node.startup_config);
-    if (topology::is_template(text))
-        throw Error("the startup-config of {} is a Go template; use --runtime containerlab", node.name);
-    return topology::expand_environment(text);
-}
-
 NodePlan plan_node(const Node& node) {
-    NodePlan plan{.name = node.name, .hostname = node.hostname, .settings = settings_for(node)};
-    // FRR's accounts are root, the one id that an ordinary user's namespace has.
-    plan.files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\nfrr:x:0:0::/run/frr:/bin/false\n"},
-                  {"/etc/group", "root:x:0:frr\nfrr:x:0:\nfrrvty:x:0:frr\n"},
+    platform::NodeSetup setup{
+        .files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\n"},
+                  {"/etc/group", "root:x:0:\n"},
                   {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"},
                   {"/etc/hosts", "127.0.0.1 localhost " + node.hostname + "\n::1 localhost\n"},
                   {"/etc/hostname", node.hostname + "\n"},
-                  {"/etc/resolv.conf", ""},
-                  {"/etc/pam.d/frr", "auth sufficient pam_permit.so\naccount sufficient pam_permit.so\n"},
-                  {"/etc/frr/vtysh.conf", ""},
-                  {std::string(topology::frr_daemons_file), topology::daemons_file_text(node)}};
-    if (node.is_frr_kind())
-        plan.files[std::string(topology::frr_config_file)] = startup_config_of(node);
-    // The FRR images' own start command, which a `cmd` may end with. Here FRR is started anyway.
-    if (contains(join(node.command), "docker-start"))
-        plan.files["/usr/lib/frr/docker-start"] = "#!/bin/sh\nexec sleep infinity\n";
+                  {"/etc/resolv.conf", ""}},
+        .sysctls = node.sysctls};
+    for (const auto* each : platform::all_platforms())
+        if (each->startup())
+            each->startup()->prepare(node, setup);
+
+    NodePlan plan{.name = node.name,
+                  .hostname = node.hostname,
+                  .folders = std::move(setup.folders),
+                  .files = std::move(setup.files),
+                  .settings = settings_for(node, std::move(setup.sysctls))};
     for (const auto& bind : node.binds)
         plan.binds.push_back({bind.source.string(), bind.target, can_copy_bind(bind.source)});
     return plan;
@@ -131,8 +121,8 @@ std::string setup_script(const NodePlan& node, const Strings& ip_lines) {
 
 } // namespace
 
-Layout lay_out(const check::CheckFile& file) {
-    const auto& topology = file.topology;
+Layout lay_out(const platform::LabDefinition& definition) {
+    const auto& topology = definition.topology;
     Layout layout{.plan = {.socket_name = socket_name_for(topology.file)}};
     std::map<std::string, Strings> ip_lines;
     for (const auto& node : topology.nodes) {
@@ -156,32 +146,6 @@ Layout lay_out(const check::CheckFile& file) {
     for (const auto& node : layout.plan.nodes)
         layout.setup_scripts[node.name] = setup_script(node, ip_lines[node.name]);
     return layout;
-}
-
-std::string boot_log_of(const std::string& daemon) {
-    return "/run/frr/" + daemon + ".boot";
-}
-
-std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
-    const topology::FrrDaemons daemons(topology::daemons_file_text(node));
-    std::vector<Strings> commands;
-    for (const auto& name : topology::frr_daemon_names()) {
-        if (!daemons.enabled(name) || !fs::exists(folder / name))
-            continue;
-        auto options = daemons.setting("frr_global_options") + " " + daemons.setting(name + "_options");
-        if (const auto profile = daemons.setting("frr_profile"); !profile.empty())
-            options += " -F " + profile;
-        if (!topology::has_integrated_config(node))
-            options += " --log file:" + boot_log_of(name);
-        const auto instances = daemons.setting(name + "_instances");
-        for (const auto instance : split(instances, ',')) {
-            auto argv = topology::split_command(
-                instance.empty() ? options : fmt::format("{} -n {}", options, instance));
-            argv.insert(argv.begin(), {(folder / name).string(), "-d"});
-            commands.push_back(std::move(argv));
-        }
-    }
-    return commands;
 }
 
 } // namespace netdryrun::runtime::netns

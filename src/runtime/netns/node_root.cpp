@@ -130,9 +130,11 @@ fs::path make_room_for(const fs::path& path) {
 void enter_node_root(const NodePlan& node) {
     const fs::path root = staging_folder;
     checked(mount("tmpfs", root.c_str(), "tmpfs", MS_NOSUID, "mode=755"), "mount a node's root");
-    for (const auto* folder : {"dev/shm", "etc/frr", "home", "opt", "proc", "root", "run/frr", "run/netns",
-                               "sys", "tmp", "var/lib/frr", "var/log/frr", "var/tmp/frr", ".old"})
+    for (const auto* folder : {"dev/shm", "etc", "home", "opt", "proc", "root", "run/netns", "sys", "tmp",
+                               "var/lib", "var/log", "var/tmp", ".old"})
         fs::create_directories(root / folder);
+    for (const auto& folder : node.folders)
+        fs::create_directories(below(root, folder));
     fs::create_symlink("../run", root / "var/run");
     add_host_programs(root);
     add_devices(root);

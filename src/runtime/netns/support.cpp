@@ -1,7 +1,5 @@
 #include "netdryrun/runtime/netns/support.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
-
 #include <net/if.h>
 
 namespace netdryrun::runtime::netns {
@@ -38,23 +36,17 @@ bool has_no_bearing(std::string_view key) {
                            "user"});
 }
 
-bool needs_mpls(const topology::Node& node) {
-    const auto text = topology::configuration_text(node);
-    return std::ranges::any_of(lines(text), [](std::string_view line) {
-        return is_one_of(trim(line), {"mpls ldp", "mpls enable", "segment-routing on"});
-    });
-}
-
-void refuse_in_node(const check::CheckFile& file, const topology::Node& node,
+void refuse_in_node(const platform::LabDefinition& definition, const topology::Node& node,
                     const std::function<void(input::Position, std::string)>& refuse) {
-    if (!node.is_linux() && node.kind != "bridge") {
+    if (!platform::is_linux(node) && node.kind != "bridge") {
         refuse(node.position, fmt::format("kind '{}' (node {})", node.kind, node.name));
         return;
     }
     if (!is_one_of(node.network_mode, {"", "bridge", "none"}))
         refuse(node.position, fmt::format("network-mode '{}' (node {})", node.network_mode, node.name));
     for (const auto& key : node.other_keys)
-        if (!has_no_bearing(key.name))
+        if (!has_no_bearing(key.name) &&
+            std::ranges::none_of(platform::all_platforms(), [&](auto* each) { return each->has_key(key); }))
             refuse(key.position, fmt::format("'{}'", key.name));
     for (const auto& bind : node.binds)
         if (bind.source.empty() || fs::is_other(bind.source) || topology::is_kernel_path(bind.source) ||
@@ -63,25 +55,21 @@ void refuse_in_node(const check::CheckFile& file, const topology::Node& node,
     for (const auto& [name, value] : node.sysctls)
         if (!name.starts_with("net.") || contains(name, ".."))
             refuse(node.position, fmt::format("the sysctl '{}', which is the whole machine's", name));
-    if (runs_frr(file, node) && !fs::exists("/proc/sys/net/mpls") && needs_mpls(node))
-        refuse(node.position,
-               fmt::format("MPLS on {}: this kernel has no mpls_router module loaded", node.name));
+    if (const auto* own = definition.platform_of(node.name); own && own->startup())
+        for (const auto& obstacle : own->startup()->host_obstacles(node))
+            refuse(node.position, obstacle);
 }
 
 } // namespace
 
-bool runs_frr(const check::CheckFile& file, const topology::Node& node) {
-    return file.driver_of(node.name) == &platform::frr || node.bound_file(topology::frr_daemons_file);
-}
-
-void refuse_unsupported(const check::CheckFile& file) {
-    input::Problems problems(file.topology.shown);
+void refuse_unsupported(const platform::LabDefinition& definition) {
+    input::Problems problems(definition.topology.shown);
     const auto refuse = [&](input::Position position, const std::string& what) {
         problems.add(position, "the netns runtime cannot honour {}; use --runtime containerlab", what);
     };
-    for (const auto& node : file.topology.nodes)
-        refuse_in_node(file, node, refuse);
-    for (const auto& link : file.topology.links) {
+    for (const auto& node : definition.topology.nodes)
+        refuse_in_node(definition, node, refuse);
+    for (const auto& link : definition.topology.links) {
         if (link.type != "veth")
             refuse(link.position, fmt::format("a '{}' link", link.type));
         for (const auto& end : link.ends) {

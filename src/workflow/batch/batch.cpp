@@ -4,7 +4,7 @@
 #include "netdryrun/workflow/tested.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
 // Relative to the folder that holds them all, so that every machine gives a lab the same name.
@@ -36,9 +36,9 @@ std::string report_file_name(const std::string& lab) {
 
 class Scheduler {
 public:
-    Scheduler(BatchRun& batch, const Options& options, Context context, std::size_t parallel,
+    Scheduler(BatchRun& batch, const Options& options, runtime::LabSource& labs, std::size_t parallel,
               const std::function<void(const report::Batch::Entry&)>& on_done, const Stop& stop)
-        : batch_(batch), options_(options), context_(context), places_(parallel), on_done_(on_done),
+        : batch_(batch), options_(options), labs_(labs), places_(parallel), on_done_(on_done),
           interrupt_(stop), stop_(stop) {}
 
     Task<> run() {
@@ -57,7 +57,7 @@ private:
         if (job.file) {
             place = co_await places_.enter(stop_.token());
             job.is_running = true;
-            entry.report = co_await engine::run(*job.file, options_, context_, job.progress, stop_.token());
+            entry.report = co_await workflow::run(*job.file, options_, labs_, job.progress, stop_.token());
             job.is_running = false;
         }
         if (entry.report.error == interrupted && !interrupt_.stop_requested()) {
@@ -72,7 +72,7 @@ private:
 
     BatchRun& batch_;
     const Options& options_;
-    Context context_;
+    runtime::LabSource& labs_;
     process::Limit places_;
     const std::function<void(const report::Batch::Entry&)>& on_done_;
     Stop interrupt_;
@@ -95,7 +95,7 @@ BatchRun::BatchRun(const std::vector<fs::path>& paths, report::Shard shard, cons
         identity += names[i] + '\n';
         try {
             job.file = check::load(paths[i], load_options);
-            for (const auto& [path, hash] : hash_files(*job.file).files)
+            for (const auto& [path, hash] : hash_files(job.file->lab).files)
                 identity += hash + '\n';
         } catch (const std::runtime_error& error) {
             report.error = error.what();
@@ -108,12 +108,12 @@ BatchRun::BatchRun(const std::vector<fs::path>& paths, report::Shard shard, cons
     batch_.id = sha256(identity);
 }
 
-Task<> BatchRun::run(Context context, std::size_t parallel,
+Task<> BatchRun::run(runtime::LabSource& labs, std::size_t parallel,
                      std::function<void(const report::Batch::Entry&)> on_done, Stop stop) {
-    const auto began = context.clock.now();
-    Scheduler scheduler(*this, options_, context, parallel, on_done, stop);
+    const auto began = process::steady_now();
+    Scheduler scheduler(*this, options_, labs, parallel, on_done, stop);
     co_await scheduler.run();
-    batch_.duration = context.clock.now() - began;
+    batch_.duration = process::steady_now() - began;
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -1,40 +1,42 @@
 #include "netdryrun/workflow/compare/compare.hpp"
 
 #include "netdryrun/engine/checking.hpp"
-#include "netdryrun/platform/frr/tables.hpp"
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/workflow/compare/git_tree.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/scenario/queue.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
 // Left alone, BGP gives a tie to the path that came first, and every router downstream then differs from
 // boot to boot. With these, both labs break ties the same way, and nothing but ties is affected.
-Task<> pin_ties(Site& site, const std::string& node, Stop stop) {
-    if (site.file.driver_of(node) != &platform::frr)
-        co_return;
-    const auto config =
-        co_await site.command(node, platform::Command::vtysh("show running-config bgpd"), stop);
-    Strings statements;
-    for (const auto line : lines(config))
-        if (line.starts_with("router bgp "))
-            statements.insert(statements.end(), {std::string(line), "bgp bestpath compare-routerid",
-                                                 "bgp deterministic-med", "exit"});
-    co_await site.command(node, platform::frr_configuration(statements), stop);
+Task<> pin_ties(engine::LiveLab& lab, const std::string& node, Stop stop) {
+    const auto* control = lab.control_of(node);
+    const platform::Script::Procedure pin = [&](platform::Script& script) {
+        control->pin_ties(lab.facts_of(node), script);
+    };
+    if (control)
+        co_await lab.perform(node, pin, stop);
+}
+
+Task<check::CheckFile> load_side(const fs::path& path, const topology::LoadOptions& options) {
+    const auto load = [&] { return check::load_with_any_checks(path, options); };
+    co_return co_await process::on_thread(load);
 }
 
 class Comparer {
 public:
-    Comparer(const ComparisonRequest& request, Context context, Progress& progress, const Stop& stop)
-        : request_(request), options_(request.options), context_(context), progress_(progress),
-          interrupt_(stop), stop_(stop) {
+    Comparer(const ComparisonRequest& request, runtime::LabSource& labs, engine::Progress& progress,
+             const Stop& stop)
+        : request_(request), options_(request.options), labs_(labs), progress_(progress), interrupt_(stop),
+          stop_(stop) {
         options_.is_copy = options_.allow_boot_errors = true;
     }
 
-    Task<compare::Comparison> run() {
-        const auto began = context_.clock.now();
+    Task<report::Comparison> run() {
+
         result_.started = timestamp();
         result_.excluded = request_.exclude;
         try {
@@ -49,7 +51,7 @@ public:
         result_.conclude(intent_);
         relabel();
         result_.finished = timestamp();
-        result_.duration = context_.clock.now() - began;
+        result_.duration = std::max(result_.before.report.duration, result_.after.report.duration);
         co_return std::move(result_);
     }
 
@@ -57,23 +59,21 @@ private:
     struct Party {
         const char* name;
         check::CheckFile file = {};
-        Progress progress = {};
-        std::optional<std::vector<runtime::BootFault>> faults = std::nullopt;
+        engine::Progress progress = {};
+        std::optional<platform::BootErrors> boot_errors = std::nullopt;
     };
 
     Task<> load() {
-        after_.file = check::load_lab(request_.after, request_.load_options);
+        after_.file = co_await load_side(request_.after, request_.load_options);
         if (request_.base.empty())
-            before_.file = check::load_lab(request_.before, request_.load_options);
+            before_.file = co_await load_side(request_.before, request_.load_options);
         else
             co_await load_base();
         before_.file.checks.clear();
         before_.file.scenarios.clear();
         Strings nodes;
-        for (auto* party : {&before_, &after_}) {
-            adopt_frr_nodes(party->file);
-            std::ranges::copy(party->file.topology.node_names(), std::back_inserter(nodes));
-        }
+        for (auto* party : {&before_, &after_})
+            std::ranges::copy(party->file.lab.topology.node_names(), std::back_inserter(nodes));
         for (const auto& item : request_.exclude)
             if (const auto node = split(item, ':').front();
                 !is_in(node, nodes) && (node != item || !names_a_family(item)))
@@ -84,7 +84,7 @@ private:
         const auto bytes = read_file(request_.intent);
         result_.intent_file = request_.intent.string();
         result_.intent_sha256 = sha256(bytes);
-        intent_ = compare::parse_intent(bytes, result_.intent_file, nodes);
+        intent_ = diff::parse_intent(bytes, result_.intent_file, nodes);
     }
 
     static bool names_a_family(std::string_view word) {
@@ -100,11 +100,11 @@ private:
         if (!options.root.empty())
             options.root = tree.counterpart(options.root);
         // The check file may be newer than the revision.
-        const auto same = tree.counterpart(after_.file.path);
-        before_.file =
-            check::load_lab(fs::exists(same) ? same : tree.counterpart(after_.file.topology.file), options);
-        auto used = before_.file.topology.files;
-        used.insert(before_.file.topology.file);
+        const auto same = tree.counterpart(after_.file.lab.path);
+        const auto path = fs::exists(same) ? same : tree.counterpart(after_.file.lab.topology.file);
+        before_.file = co_await load_side(path, options);
+        auto used = before_.file.lab.topology.files;
+        used.insert(before_.file.lab.topology.file);
         for (const auto& path : used)
             if (const auto real = fs::weakly_canonical(path);
                 is_within(real, tree.repository()) && !is_within(real, tree.counterpart(tree.repository())))
@@ -113,16 +113,17 @@ private:
                             request_.base, path.string());
     }
 
-    Task<> examine(Party& party, compare::Side& side) {
+    Task<> examine(Party& party, report::Side& side) {
         side.report = blank_report(party.file);
-        party.progress.on_phase = [&](const Progress& own) {
-            if (party.faults)
+        party.progress.on_phase = [&](const engine::Progress& own) {
+            if (party.boot_errors)
                 progress_.enter(fmt::format("{}: {}", party.name, own.phase));
         };
-        const Work work = [&](Site& site, report::Report& /*report*/, Stop stop) {
-            return observe(party, side, site, std::move(stop));
+        const Work work = [&](engine::LiveLab& lab, const runtime::Boot& boot, Stop stop) {
+            party.boot_errors = boot.errors;
+            return observe(party, side, lab, std::move(stop));
         };
-        co_await with_lab(party.file, options_, context_, party.progress, work, side.report, stop_.token());
+        co_await with_lab(party.file.lab, options_, labs_, party.progress, work, side.report, stop_.token());
         if (!party.file.checks.empty())
             side.report.conclude();
         if (!side.report.error.empty())
@@ -135,33 +136,38 @@ private:
         stop_.request();
     }
 
-    Task<> observe(Party& party, compare::Side& side, Site& site, Stop stop) {
-        party.faults = site.boot.faults;
-        refuse_new_boot_faults();
-        const auto speakers = site.bgp_speakers();
-        const auto pin = [&](const std::string& node) { return pin_ties(site, node, stop); };
-        co_await process::for_each(speakers, pin);
-        party.progress.enter("waiting for the lab to go quiet");
-        const Judging judging{party.file.checks, side.report.checks, side.report.warnings};
-        auto snapshot = snapshot_when_quiet(site, request_.exclude, request_.timeout, stop);
-        co_await process::both(process::into(side.snapshot, std::move(snapshot)), judge(site, judging, stop));
-        ScenarioQueue scenarios(party.file, side.report);
-        co_await scenarios.run_on_main(site, stop);
+    Task<> observe(Party& party, report::Side& side, engine::LiveLab& lab, Stop stop) {
+        refuse_new_boot_errors();
+        const auto pin = [&](const auto& entry) { return pin_ties(lab, entry.first, stop); };
+        co_await process::for_each(lab.platforms(), pin);
+
+        // The checks wait for rest on terms of their own.
+        auto checked = lab.view(stop);
+        auto capture = capture_at_rest(lab, request_.exclude, request_.timeout, party.progress, stop);
+        co_await process::both(process::into(side.snapshot, std::move(capture)),
+                               run_own_checks(party, side.report, checked, stop));
+        ScenarioQueue scenarios(party.file, options_, side.report);
+        co_await scenarios.run_on_main(checked, party.progress, stop);
     }
 
-    void refuse_new_boot_faults() {
-        if (!before_.faults || !after_.faults || request_.options.allow_boot_errors)
+    Task<> run_own_checks(Party& party, report::Report& report, engine::LiveLab& lab, Stop stop) {
+        const engine::CheckRun run{party.file.checks, report.checks, report.warnings, party.file.timeout};
+        if (!party.file.checks.empty())
+            co_await engine::run_checks(lab, run, party.progress, stop);
+    }
+
+    void refuse_new_boot_errors() {
+        if (!before_.boot_errors || !after_.boot_errors || request_.options.allow_boot_errors)
             return;
-        auto fresh = *after_.faults;
-        for (const auto& old : *before_.faults) {
-            const auto same = std::ranges::find_if(fresh, [&](const auto& fault) {
-                return fault.node == old.node && fault.identity == old.identity;
-            });
+        auto fresh = *after_.boot_errors;
+        for (const auto& old : *before_.boot_errors) {
+            const auto same = std::ranges::find_if(
+                fresh, [&](const auto& error) { return error.node == old.node && error.what == old.what; });
             if (same != fresh.end())
                 fresh.erase(same);
         }
         if (!fresh.empty())
-            give_up("AFTER has boot errors that BEFORE has not:\n" + runtime::explain(fresh));
+            give_up("AFTER has boot errors that BEFORE has not:\n" + platform::explain(fresh));
     }
 
     void relabel() {
@@ -174,22 +180,22 @@ private:
 
     const ComparisonRequest& request_;
     Options options_;
-    Context context_;
-    Progress& progress_;
+    runtime::LabSource& labs_;
+    engine::Progress& progress_;
     Stop interrupt_;
     process::ChildStop stop_;
     std::optional<GitTree> git_;
     Party before_{"BEFORE"}, after_{"AFTER"};
-    compare::Intent intent_;
-    compare::Comparison result_;
+    diff::Intent intent_;
+    report::Comparison result_;
 };
 
 } // namespace
 
-Task<compare::Comparison> compare_labs(const ComparisonRequest& request, Context context, Progress& progress,
-                                       Stop stop) {
-    Comparer comparer(request, context, progress, stop);
+Task<report::Comparison> compare_labs(const ComparisonRequest& request, runtime::LabSource& labs,
+                                      engine::Progress& progress, Stop stop) {
+    Comparer comparer(request, labs, progress, stop);
     co_return co_await comparer.run();
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

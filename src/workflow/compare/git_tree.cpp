@@ -3,7 +3,7 @@
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/process/child.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
 constexpr Seconds git_limit{600};
@@ -50,4 +50,4 @@ std::string GitTree::relabelled(std::string_view text) const {
     return replace_all(replace_all(text, top().string() + "/", revision_ + ":"), top().string(), revision_);
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace netdryrun::compare {
+namespace netdryrun::workflow {
 namespace {
 
 using input::yaml_word;
@@ -33,7 +33,7 @@ std::vector<const net::Path*> tied_for_best(const net::Paths& paths) {
 
 class BaselineWriter {
 public:
-    explicit BaselineWriter(const LabSnapshot& snapshot) {
+    explicit BaselineWriter(const diff::Snapshot& snapshot) {
         for (const auto& [node, router] : snapshot.routers)
             for (const auto& [vrf, table] : router.vrfs)
                 for (const auto& [prefix, state] : table)
@@ -63,7 +63,7 @@ private:
         ++baseline_.checks;
     }
 
-    void add_router(const std::string& node, const net::Snapshot& router) {
+    void add_router(const std::string& node, const net::NodeState& router) {
         node_ = node;
         comment(node + ": BGP sessions, and the prefixes that each brings");
         for (const auto& session : router.sessions)
@@ -81,14 +81,13 @@ private:
             add_guards(vrf, table, router);
     }
 
-    void add_session(const net::Session& session, const net::Snapshot& router) {
+    void add_session(const net::Session& session, const net::NodeState& router) {
         const auto neighbor = "neighbor: " + yaml_word(session.neighbor);
         const auto name =
             fmt::format("the session from {} to {}{}", node_, session.neighbor, net::in_vrf(session.vrf));
         if (!session.established() || !router.vrfs.contains(session.vrf)) {
-            baseline_.left_out.push_back(name + (session.established()
-                                                     ? " is in a BGP view"
-                                                     : " is " + check::describe_state(session)));
+            baseline_.left_out.push_back(
+                name + (session.established() ? " is in a BGP view" : " is " + session.describe_state()));
             return;
         }
         add("bgp_session", session.vrf, neighbor);
@@ -140,7 +139,7 @@ private:
     }
 
     // By protocol: a lab that containerlab deployed by itself has a default route from the kernel.
-    void add_guards(const std::string& vrf, const net::Table& table, const net::Snapshot& router) {
+    void add_guards(const std::string& vrf, const net::Table& table, const net::NodeState& router) {
         std::set<std::pair<bool, std::string>> spoken;
         for (const auto& session : router.sessions)
             for (const auto& [family, state] : session.families)
@@ -169,25 +168,24 @@ private:
 
 } // namespace
 
-Baseline write_baseline(const LabSnapshot& snapshot, const topology::Topology& topology,
-                        const std::string& lab_file) {
+Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
     auto baseline = std::move(BaselineWriter(snapshot).result());
     auto head = fmt::format("# Recorded by `netdryrun record` from lab {}.\n"
                             "# It says what the lab did, which may not be what it should do: review it.\n",
-                            one_line(topology.name));
+                            one_line(lab.topology.name));
     if (!baseline.left_out.empty())
         head += "#\n# Not recorded:\n";
     for (const auto& item : baseline.left_out)
         head += "#   " + one_line(item, 300) + "\n";
-    head += fmt::format("lab: {}\ntimeout: {:.0f}\n", yaml_word(lab_file),
+    head += fmt::format("lab: {}\ntimeout: {:.0f}\n", yaml_word(lab.path.filename().string()),
                         std::max(check::default_timeout, 2 * snapshot.waited).count());
     Strings overrides;
     for (const auto& [node, router] : snapshot.routers)
-        if (platform::detect(*topology.find(node)) != &platform::frr)
-            overrides.push_back(fmt::format("  {}: {{driver: frr}}\n", yaml_word(node)));
+        if (const auto* own = lab.platform_of(node); !own->is_named_by(*lab.topology.find(node)))
+            overrides.push_back(fmt::format("  {}: {{driver: {}}}\n", yaml_word(node), own->name()));
     baseline.text =
         head + (overrides.empty() ? "" : "nodes:\n" + join(overrides, "")) + "\nchecks:" + baseline.text;
     return baseline;
 }
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::workflow

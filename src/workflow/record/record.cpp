@@ -1,10 +1,11 @@
 #include "netdryrun/workflow/record/record.hpp"
 
+#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/workflow/record/baseline.hpp"
-#include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
 void refuse_to_overwrite(const fs::path& file, bool force) {
@@ -22,24 +23,26 @@ std::string Recording::outcome() const {
         left_out.empty() ? "" : fmt::format(", but left {} out", counted(left_out.size(), "thing")));
 }
 
-Task<Recording> record(const RecordRequest& request, Context context, Progress& progress, Stop stop) {
-    auto lab = check::load_topology(request.path, request.load_options);
-    adopt_frr_nodes(lab);
+Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, engine::Progress& progress,
+                       Stop stop) {
+    const auto load = [&] { return check::load_lab(request.path, request.load_options); };
+    auto lab = co_await process::on_thread(load);
     Recording recording{blank_report(lab), check::check_file_at(lab.path.parent_path() / ".")};
     request.load_options.confine(recording.file);
     refuse_to_overwrite(recording.file, request.force);
 
-    compare::LabSnapshot snapshot;
-    const Work work = [&](Site& site, report::Report& /*report*/, Stop inner) {
-        site.progress.enter("waiting for the lab to go quiet");
-        return process::into(snapshot, snapshot_when_quiet(site, {}, request.timeout, std::move(inner)));
+    diff::Snapshot snapshot;
+    const Work work = [&](engine::LiveLab& live, const runtime::Boot& /*boot*/, Stop inner) {
+        lab.platforms = live.platforms();
+        return process::into(snapshot,
+                             capture_at_rest(live, {}, request.timeout, progress, std::move(inner)));
     };
     auto& report = recording.report;
-    co_await with_lab(lab, request.options, context, progress, work, report, stop);
+    co_await with_lab(lab, request.options, labs, progress, work, report, stop);
     if (!report.error.empty())
         co_return recording;
 
-    auto baseline = compare::write_baseline(snapshot, lab.topology, lab.path.filename().string());
+    auto baseline = write_baseline(snapshot, lab);
     recording.left_out = std::move(baseline.left_out);
     if (baseline.checks == 0) {
         report.status = report::Status::failed;
@@ -54,4 +57,4 @@ Task<Recording> record(const RecordRequest& request, Context context, Progress& 
     co_return recording;
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -4,34 +4,29 @@
 #include "netdryrun/workflow/scenario/queue.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
-Task<> run_checks(Site& site, report::Report& report, ScenarioQueue& scenarios, Stop stop) {
-    const Judging judging{site.file.checks, report.checks, report.warnings};
-    co_await judge(site, judging, stop);
-    co_await scenarios.run_on_main(site, stop);
+Task<> check_and_disturb(engine::LiveLab& lab, const engine::CheckRun& run, ScenarioQueue& scenarios,
+                         engine::Progress& progress, Stop stop) {
+    co_await engine::run_checks(lab, run, progress, stop);
+    co_await scenarios.run_on_main(lab, progress, stop);
 }
 
 } // namespace
 
 report::Report blank_report(const check::CheckFile& file, bool with_scenarios) {
-    report::Report report{.lab = file.topology.name, .config = file.path.string(), .started = timestamp()};
-    for (const auto& node : file.topology.nodes)
-        report.environment.nodes.push_back({node.name, node.kind, node.image, ""});
-    for (const auto& link : file.topology.links)
-        if (link.ends.size() == 2)
-            report.environment.links.emplace_back(link.ends[0].str(), link.ends[1].str());
-    std::ranges::transform(file.checks, std::back_inserter(report.checks), unjudged);
+    auto report = blank_report(file.lab);
+    std::ranges::transform(file.checks, std::back_inserter(report.checks), engine::blank_result);
     for (const auto& scenario : file.scenarios)
         for (const auto& check : scenario.checks)
             if (with_scenarios)
-                report.checks.emplace_back(unjudged(check)).scenario = scenario.name;
+                report.checks.emplace_back(engine::blank_result(check)).scenario = scenario.name;
     return report;
 }
 
-Task<report::Report> run(const check::CheckFile& file, const Options& options, Context context,
-                         Progress& progress, Stop stop) {
+Task<report::Report> run(const check::CheckFile& file, const Options& options, runtime::LabSource& labs,
+                         engine::Progress& progress, Stop stop) {
     auto report = blank_report(file, options.run_scenarios != false);
     if (!file.scenarios.empty() && !options.deploy && !options.run_scenarios) {
         report = report::error_report(report.config,
@@ -43,13 +38,15 @@ Task<report::Report> run(const check::CheckFile& file, const Options& options, C
         report.warnings.push_back(
             {"scenarios_left_out", "", counted(file.scenarios.size(), "scenario") + " left out, as asked"});
     progress.total = report.checks.size();
-    ScenarioQueue scenarios(file, report);
-    const Work work = [&](Site& site, report::Report& own, Stop inner) {
-        return run_checks(site, own, scenarios, std::move(inner));
+    ScenarioQueue scenarios(file, options, report);
+    const engine::CheckRun main_checks{file.checks, report.checks, report.warnings, file.timeout,
+                                       options.fail_fast};
+    const Work work = [&](engine::LiveLab& lab, const runtime::Boot& /*boot*/, Stop inner) {
+        return check_and_disturb(lab, main_checks, scenarios, progress, std::move(inner));
     };
-    auto main_lab = process::finally(with_lab(file, options, context, progress, work, report, stop),
+    auto main_lab = process::finally(with_lab(file.lab, options, labs, progress, work, report, stop),
                                      [&] { scenarios.close(); });
-    co_await process::both(std::move(main_lab), scenarios.run_on_copies(options, context, stop));
+    co_await process::both(std::move(main_lab), scenarios.run_on_copies(labs, stop));
     if (report.error.empty())
         report.error = scenarios.error();
     report.finished = timestamp();
@@ -57,4 +54,4 @@ Task<report::Report> run(const check::CheckFile& file, const Options& options, C
     co_return report;
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -1,10 +1,11 @@
+#include "netdryrun/workflow/scenario/aftermath.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
-// Taking an interface down flushes its IPv6 addresses and its routes. The kernel and FRR put back their
-// own; these commands put back what `exec` lines or the user added.
+// Taking an interface down flushes its IPv6 addresses and its routes. The kernel and the router put back
+// their own; these commands put back what `exec` lines or the user added.
 std::vector<Strings> commands_to_restore(const std::string& interface, std::string_view listing) {
     std::vector<Strings> addresses, direct_routes, other_routes;
     std::string family = "-4";
@@ -32,23 +33,21 @@ std::vector<Strings> commands_to_restore(const std::string& interface, std::stri
 
 class LinkFailure final : public Fault {
 public:
-    LinkFailure(Site& site, const std::vector<topology::Endpoint>& cuts) : site_(site), cuts_(cuts) {}
+    LinkFailure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts) : lab_(lab), cuts_(cuts) {}
 
-    Task<> apply(const LabState& before) override {
+    Task<> apply(const net::LabState& before) override {
         for (const auto& end : cuts_) {
-            const auto ports = before.ports.find(end.node);
-            if (ports == before.ports.end() || !ports->second.contains(end.interface) ||
-                !ports->second.at(end.interface).has_carrier)
+            if (!or_empty(before.of(end.node).ports, end.interface).has_carrier)
                 throw Error("{} is not up to begin with", end.str());
             auto restore = co_await extras_on(end);
             taken_down_.emplace_back(&end, std::move(restore));
             const platform::Command down{{"ip", "link", "set", "dev", end.interface, "down"}};
-            co_await site_.command(end.node, down, Stop());
+            co_await lab_.execute(end.node, down, Stop());
         }
     }
 
-    Task<Strings> unproven(const LabState& before, const LabState& now) override {
-        co_return survivors_of_cut(site_.file.topology, cuts_, before, now);
+    Task<Strings> unproven(const net::LabState& before, const net::LabState& now) override {
+        co_return survivors_of_cut(lab_.topology(), cuts_, before, now);
     }
 
     Task<> undo() override {
@@ -61,17 +60,17 @@ private:
         const auto list =
             platform::Command::shell(shell_line({"ip", "-o", "addr", "show", "dev", end.interface}) +
                                      " && ip route show table all && echo -6 && ip -6 route show table all");
-        const auto listing = co_await site_.command(end.node, list, Stop());
+        const auto listing = co_await lab_.execute(end.node, list, Stop());
         co_return commands_to_restore(end.interface, listing);
     }
 
     Task<> restore(const topology::Endpoint& end, const std::vector<Strings>& extras) {
-        // FRR may be quicker with some of them, so the result counts and not each status.
+        // The router may be quicker with some of them, so the result counts and not each status.
         auto script = shell_line({"ip", "link", "set", "dev", end.interface, "up"}) + " || exit\n";
         for (const auto& command : extras)
             script += shell_line(command) + "\n";
         const auto up = platform::Command::shell(script + "true");
-        co_await site_.command(end.node, up, Stop());
+        co_await lab_.execute(end.node, up, Stop());
         auto present = co_await extras_on(end);
         for (auto& command : present)
             std::erase(command, "linkdown");
@@ -80,15 +79,15 @@ private:
                 throw Error("{}: '{}' did not work", end.node, shell_line(command));
     }
 
-    Site& site_;
+    engine::LiveLab& lab_;
     const std::vector<topology::Endpoint>& cuts_;
     std::vector<std::pair<const topology::Endpoint*, std::vector<Strings>>> taken_down_;
 };
 
 } // namespace
 
-std::unique_ptr<Fault> make_link_failure(Site& site, const std::vector<topology::Endpoint>& cuts) {
-    return std::make_unique<LinkFailure>(site, cuts);
+std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts) {
+    return std::make_unique<LinkFailure>(lab, cuts);
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

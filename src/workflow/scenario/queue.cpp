@@ -6,7 +6,7 @@
 
 #include <list>
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 struct ScenarioQueue::Copy {
     Copy(const Stop& interrupt, const Stop& closed)
@@ -20,11 +20,11 @@ struct ScenarioQueue::Copy {
     std::stop_callback<std::function<void()>> on_close;
 };
 
-ScenarioQueue::ScenarioQueue(const check::CheckFile& file, report::Report& report)
-    : file_(file), report_(report), next_result_(file.checks.size()),
+ScenarioQueue::ScenarioQueue(const check::CheckFile& file, const Options& options, report::Report& report)
+    : file_(file), options_(options), report_(report), next_result_(file.checks.size()),
       count_(report.checks.size() > file.checks.size() ? file.scenarios.size() : 0) {}
 
-Task<> ScenarioQueue::run_on_main(Site& site, Stop stop) {
+Task<> ScenarioQueue::run_on_main(engine::LiveLab& lab, engine::Progress& progress, Stop stop) {
     if (!std::ranges::all_of(std::span(report_.checks).first(file_.checks.size()),
                              &report::CheckResult::passed)) {
         if (!stop.stop_requested())
@@ -32,15 +32,15 @@ Task<> ScenarioQueue::run_on_main(Site& site, Stop stop) {
         co_return;
     }
     is_open_ = true;
-    main_progress_ = &site.progress;
+    main_progress_ = &progress;
     opened_.notify_all();
-    co_await take_turns(site, stop);
+    co_await take_turns(lab, progress, stop);
     // Whether this lab is kept depends on all results.
     while (in_progress_ > 0)
         co_await scenario_ended_.wait();
 }
 
-Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
+Task<> ScenarioQueue::take_turns(engine::LiveLab& lab, engine::Progress& progress, Stop stop) {
     while (next_ < count_ && !stop.stop_requested()) {
         const auto& scenario = file_.scenarios[next_++];
         const auto results = std::span(report_.checks).subspan(next_result_, scenario.checks.size());
@@ -50,17 +50,17 @@ Task<> ScenarioQueue::take_turns(Site& site, Stop stop) {
             --in_progress_;
             scenario_ended_.notify_all();
         };
+        const ScenarioJob job{file_, scenario, options_, results, report_.warnings};
         std::string trouble;
-        co_await process::finally(
-            process::into(trouble, run_scenario(site, scenario, results, report_.warnings, stop)), end_turn);
-        if (&site.progress != main_progress_)
+        co_await process::finally(process::into(trouble, run_scenario(lab, job, progress, stop)), end_turn);
+        if (&progress != main_progress_)
             main_progress_->done += results.size();
         if (!trouble.empty()) {
             report_.warnings.push_back(
                 {"not_restored", "",
                  fmt::format("after '{}' the lab is not as it was: {}", scenario.name, trouble)});
             explain_the_rest(fmt::format("not run: the lab did not recover from '{}'", scenario.name));
-        } else if (site.options.fail_fast && !stop.stop_requested() &&
+        } else if (options_.fail_fast && !stop.stop_requested() &&
                    !std::ranges::all_of(results, &report::CheckResult::passed)) {
             explain_the_rest("not run: the run ended at its first failure");
         }
@@ -78,24 +78,25 @@ void ScenarioQueue::close() {
     closed_.request_stop();
 }
 
-Task<> ScenarioQueue::run_on_copies(const Options& options, Context context, Stop stop) {
+Task<> ScenarioQueue::run_on_copies(runtime::LabSource& labs, Stop stop) {
     std::list<Copy> copies;
-    if (options.deploy && context.labs.make_lab(file_)->shares_host())
-        while (copies.size() + 1 < std::min(options.lab_copies, count_))
+    if (options_.deploy && labs.make_lab(file_.lab)->shares_host())
+        while (copies.size() + 1 < std::min(options_.lab_copies, count_))
             copies.emplace_back(stop, closed_.get_token());
-    const auto run = [&](Copy& copy) { return run_copy(copy, options, context); };
+    const auto run = [&](Copy& copy) { return run_copy(copy, labs); };
     co_await process::for_each(copies, run);
 }
 
-Task<> ScenarioQueue::run_copy(Copy& copy, Options options, Context context) {
+Task<> ScenarioQueue::run_copy(Copy& copy, runtime::LabSource& labs) {
+    auto options = options_;
     options.is_copy = true;
     options.keep = Keep::never;
-    Progress unseen;
+    engine::Progress unseen;
     report::Report own;
-    const Work work = [&](Site& site, report::Report& /*report*/, Stop stop) {
-        return join_in(copy, site, std::move(stop));
+    const Work work = [&](engine::LiveLab& lab, const runtime::Boot& /*boot*/, Stop stop) {
+        return join_in(copy, lab, std::move(stop));
     };
-    co_await with_lab(file_, options, context, unseen, work, own, copy.stop.token());
+    co_await with_lab(file_.lab, options, labs, unseen, work, own, copy.stop.token());
     if (!own.error.empty() && copy.has_results)
         error_ = "in a copy of the lab: " + own.error;
     else if (!own.error.empty() && !copy.stop.requested())
@@ -105,14 +106,22 @@ Task<> ScenarioQueue::run_copy(Copy& copy, Options options, Context context) {
                          [](const Warning& warning) { return warning.code == "not_destroyed"; });
 }
 
-Task<> ScenarioQueue::join_in(Copy& copy, Site& site, Stop stop) {
-    const auto failure = co_await first_positive_failure(site, stop);
+Task<> ScenarioQueue::join_in(Copy& copy, engine::LiveLab& lab, Stop stop) {
+    engine::Progress unseen;
+    const engine::RestTerms terms{.start = lab.now(),
+                                  .deadline = lab.now() + file_.timeout,
+                                  .settle = lab.timers().settle,
+                                  .meant_down = [this](const std::string& node, const net::Session& session) {
+                                      return check::is_expected_down(file_.checks, node, session);
+                                  }};
+    co_await engine::await_rest(lab, terms, unseen, stop);
+    const auto failure = co_await engine::first_positive_failure(lab, file_.checks, stop);
     while (!is_open_ && !stop.stop_requested())
         co_await opened_.wait(stop);
     if (failure)
         throw Error("{} -- {}", failure->name, failure->detail);
     copy.has_results = next_ < count_ && !stop.stop_requested();
-    co_await take_turns(site, stop);
+    co_await take_turns(lab, unseen, stop);
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

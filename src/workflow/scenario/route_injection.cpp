@@ -1,46 +1,33 @@
-#include "netdryrun/platform/frr/tables.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
 
-#include <span>
-
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
 
-constexpr std::size_t routes_per_command = 1000;
-
-/// The router gets a kernel blackhole route and a `network` statement for each prefix. Like a real hijacker,
-/// it then draws the traffic and drops it. Static routes would do too, but FRR adds thousands slowly.
+/// Like a real hijacker, the router draws the traffic and drops it.
 class RouteInjection final : public Fault {
 public:
-    RouteInjection(Site& site, const check::Injection& injection, std::size_t number)
-        : site_(site), injection_(injection),
-          route_map_(injection.as_path.empty() ? "" : fmt::format("NETDRYRUN-INJECTED-{}", number)) {}
+    RouteInjection(engine::LiveLab& lab, const platform::Injection& injection, std::size_t number)
+        : lab_(lab), injection_(injection), node_(injection.node), number_(number) {}
 
-    Task<> apply(const LabState& /*before*/) override {
-        const auto config = co_await site_.command(
-            injection_.node, platform::Command::vtysh("show running-config bgpd"), Stop());
-        read_instance(config);
-        if (!route_map_.empty()) {
-            has_route_map_ = true;
-            const Strings define{"route-map " + route_map_ + " permit 10",
-                                 "set as-path prepend " + injection_.as_path};
-            co_await configure(define);
-        }
-        while (begun_ < injection_.prefixes.size()) {
-            const auto part = part_at(begun_);
-            begun_ += part.size();
-            co_await site_.command(injection_.node, blackholes("add", part), Stop());
-            co_await configure(networks("", part));
+    Task<> apply(const net::LabState& /*before*/) override {
+        const auto* control = lab_.control_of(node_);
+        if (!control)
+            throw Error("{} runs no router", node_);
+        std::vector<platform::Change> changes;
+        const platform::Script::Procedure plan = [&](platform::Script& script) {
+            changes = control->plan_injection(injection_, number_, script);
+        };
+        co_await lab_.perform(node_, plan, Stop());
+        for (const auto& change : changes) {
+            undoings_.insert(undoings_.begin(), change.undo);
+            co_await lab_.execute(node_, change.apply, Stop());
         }
     }
 
-    Task<Strings> unproven(const LabState& before, const LabState& now) override {
+    Task<Strings> unproven(const net::LabState& before, const net::LabState& now) override {
         std::set<net::Prefix> unsent(injection_.prefixes.begin(), injection_.prefixes.end());
-        const auto own = before.bgp.sessions.find(injection_.node);
-        if (own == before.bgp.sessions.end())
-            throw Error("the sessions of {} could not be read", injection_.node);
-        for (const auto& earlier : own->second) {
-            const auto* session = now.find(injection_.node, earlier);
+        for (const auto& earlier : before.of(node_).sessions) {
+            const auto* session = now.find(node_, earlier);
             if (!session || !earlier.established() || earlier.vrf != net::default_vrf)
                 continue;
             // A neighbor that hangs up over its prefix limit has had the routes.
@@ -48,34 +35,25 @@ public:
                 unsent.clear();
             if (unsent.empty() || !session->established())
                 continue;
-            const std::function step = [&](platform::Dialogue& dialogue) {
-                return platform::read_frr_advertised(*session, dialogue);
-            };
-            const auto reading = co_await site_.sampler.converse(injection_.node, step);
-            std::erase_if(unsent, [&](const net::Prefix& prefix) {
-                return reading.answer && reading.answer->contains(prefix);
-            });
+            const net::Questions questions{{node_, sent_over(*session)}};
+            engine::Reading reading;
+            co_await lab_.read(questions, reading);
+            for (const auto& prefix : reading.state.of(node_).originated)
+                unsent.erase(prefix);
         }
         Strings awaited;
         if (!unsent.empty())
             awaited.push_back(fmt::format("{} has sent {} of the injected routes to no peer, such as {}",
-                                          injection_.node, unsent.size(), unsent.begin()->str()));
+                                          node_, unsent.size(), unsent.begin()->str()));
         co_return awaited;
     }
 
     Task<> undo() override {
-        runtime::Commands steps;
-        for (std::size_t at = 0; at < begun_; at += routes_per_command) {
-            steps.push_back(platform::frr_configuration(networks("no ", part_at(at))));
-            steps.push_back(blackholes("del", part_at(at)));
-        }
-        if (has_route_map_)
-            steps.push_back(platform::frr_configuration({"no route-map " + route_map_}));
         // One that fails, perhaps as there was nothing to undo, must not keep the rest from running.
         std::string trouble;
-        for (const auto& step : steps) {
+        for (const auto& command : undoings_) {
             try {
-                co_await site_.command(injection_.node, step, Stop());
+                co_await lab_.execute(node_, command, Stop());
             } catch (const Error& error) {
                 trouble = error.what();
             }
@@ -85,68 +63,26 @@ public:
     }
 
 private:
-    using Part = std::span<const net::Prefix>;
-
-    Part part_at(std::size_t first) const {
-        return Part(injection_.prefixes)
-            .subspan(first, std::min(routes_per_command, injection_.prefixes.size() - first));
+    static net::OriginatedQuery sent_over(const net::Session& session) {
+        net::OriginatedQuery query{session.neighbor};
+        for (const auto* family : {"ipv4-unicast", "ipv6-unicast"})
+            if (session.family(family).negotiated)
+                query.families.emplace_back(family);
+        return query;
     }
 
-    void read_instance(std::string_view config) {
-        bool is_inside = false;
-        for (const auto line : lines(config)) {
-            const auto parts = words(line);
-            if (!line.starts_with(' ')) {
-                is_inside =
-                    line.starts_with("router bgp ") && !contains(line, " vrf ") && !contains(line, " view ");
-                instance_ = is_inside ? line : instance_;
-            } else if (is_inside && parts.size() > 1 && parts[0] == "network") {
-                if (const auto prefix = net::Prefix::parse(parts[1]);
-                    prefix && std::ranges::binary_search(injection_.prefixes, *prefix))
-                    throw Error("{} already originates {}", injection_.node, prefix->str());
-            }
-        }
-        if (instance_.empty())
-            throw Error("{} has no BGP instance in the default VRF", injection_.node);
-    }
-
-    // The odd metric sets them apart from any route that the node has.
-    static platform::Command blackholes(std::string_view verb, Part part) {
-        std::string script = "ip -force -batch - <<END\n";
-        for (const auto& prefix : part)
-            script += fmt::format("route {} blackhole {} metric 7\n", verb, prefix.str());
-        return platform::Command::shell(script + "END");
-    }
-
-    Strings networks(std::string_view negation, Part part) const {
-        Strings statements{instance_};
-        for (std::size_t i = 0; i < part.size(); ++i) {
-            if (i == 0 || part[i].is_v6() != part[i - 1].is_v6())
-                statements.push_back(
-                    fmt::format("address-family {} unicast", part[i].is_v6() ? "ipv6" : "ipv4"));
-            statements.push_back(fmt::format("{}network {}{}", negation, part[i].str(),
-                                             route_map_.empty() ? "" : " route-map " + route_map_));
-        }
-        return statements;
-    }
-
-    Task<> configure(Strings statements) {
-        const auto command = platform::frr_configuration(statements);
-        co_await site_.command(injection_.node, command, Stop());
-    }
-
-    Site& site_;
-    const check::Injection& injection_;
-    std::string route_map_, instance_;
-    bool has_route_map_ = false;
-    std::size_t begun_ = 0;
+    engine::LiveLab& lab_;
+    const platform::Injection& injection_;
+    const std::string& node_;
+    std::size_t number_;
+    platform::Commands undoings_;
 };
 
 } // namespace
 
-std::unique_ptr<Fault> make_route_injection(Site& site, const check::Injection& injection,
+std::unique_ptr<Fault> make_route_injection(engine::LiveLab& lab, const platform::Injection& injection,
                                             std::size_t number) {
-    return std::make_unique<RouteInjection>(site, injection, number);
+    return std::make_unique<RouteInjection>(lab, injection, number);
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

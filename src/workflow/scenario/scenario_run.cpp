@@ -1,185 +1,219 @@
 #include "netdryrun/workflow/scenario/scenario_run.hpp"
 
 #include "netdryrun/engine/checking.hpp"
-#include "netdryrun/engine/survey.hpp"
+#include "netdryrun/workflow/scenario/aftermath.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
+#include "netdryrun/workflow/scenario/recovery.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 namespace {
+
+Seconds longest_hold_time(const net::LabState& state) {
+    Seconds longest{0};
+    for (const auto& [node, own] : state.nodes)
+        for (const auto& session : own.sessions)
+            longest = std::max(longest, session.hold_time);
+    return longest;
+}
 
 class ScenarioRun {
 public:
-    ScenarioRun(Site& site, const check::Scenario& scenario, std::span<report::CheckResult> results,
-                std::vector<Warning>& warnings, Stop stop)
-        : site_(site), scenario_(scenario), results_(results), warnings_(warnings), stop_(std::move(stop)),
-          poll_(std::min(site.options.timers.interval, Seconds(1))) {
+    ScenarioRun(engine::LiveLab& lab, const ScenarioJob& job, engine::Progress& progress, Stop stop)
+        : lab_(lab), job_(job), scenario_(job.scenario), progress_(progress), stop_(std::move(stop)),
+          recovery_(lab, scenario_.checks) {
         // Routes first, so that they can be seen to leave before a cut takes their session away.
-        for (const auto& injection : scenario.injections)
-            faults_.push_back(make_route_injection(site, injection, faults_.size() + 1));
-        if (!scenario.cuts.empty())
-            faults_.push_back(make_link_failure(site, scenario.cuts));
+        for (const auto& injection : scenario_.injections)
+            faults_.push_back(make_route_injection(lab, injection, faults_.size() + 1));
+        if (!scenario_.cuts.empty())
+            faults_.push_back(make_link_failure(lab, scenario_.cuts));
     }
 
     Task<std::string> perform() {
-        co_await await_steady_state();
+        co_await note_state_before();
+        std::exception_ptr failure;
         try {
             co_await test();
-        } catch (const Error& error) {
-            if (!stop_.stop_requested())
-                fail_all(fmt::format("the fault could not be shown to take effect: {}", error.what()));
+        } catch (...) {
+            failure = std::current_exception();
         }
+
         announce("restoring the lab");
-        std::string trouble;
         std::ranges::reverse(faults_);
         for (const auto& fault : faults_) {
             try {
                 co_await fault->undo();
-            } catch (const Error& error) {
-                trouble = error.what();
+            } catch (const std::exception& error) {
+                trouble_ = error.what();
             }
         }
-        co_await process::both(await_sessions(trouble), repeat_positive_checks(trouble));
-        if (!trouble.empty() && !stop_.stop_requested())
-            fail_all("afterwards the lab did not recover: " + trouble);
-        co_return trouble;
+        co_await process::both(await_return(), repeat_positive_checks());
+        if (failure)
+            std::rethrow_exception(failure);
+        if (!trouble_.empty() && !stop_.stop_requested())
+            fail_all("afterwards the lab did not recover: " + trouble_);
+        co_return trouble_;
     }
 
 private:
-    void announce(std::string_view step) {
-        site_.progress.enter(fmt::format("[{}] {}", scenario_.name, step));
-    }
+    void announce(std::string_view step) { progress_.enter(fmt::format("[{}] {}", scenario_.name, step)); }
 
     // A check that failed by itself keeps its own reason.
     void fail_all(const std::string& reason) {
-        for (auto& result : results_) {
+        for (auto& result : job_.results) {
             if (result.passed || !result.finished)
                 result.detail = one_line(reason, 400);
             result.passed = false;
             result.finished = true;
+            result.recovery.reset();
         }
     }
 
-    // The main checks may have passed while a backup path was still coming up.
-    Task<> await_steady_state() {
-        const auto deadline = site_.clock.now() + site_.file.timeout;
-        const Excuse excuse = [this](const auto& node, const auto& session) {
-            return is_expected_down(site_.file.checks, node, session);
-        };
-        for (;;) {
-            before_ = co_await survey_lab(site_, true);
-            auto awaited = awaited_in(before_.bgp, site_.file.topology, excuse);
-            for (const auto& [node, igp] : before_.igp)
-                awaited.insert(awaited.end(), igp.forming.begin(), igp.forming.end());
-            if (awaited.empty() || stop_.stop_requested())
-                co_return;
-            if (site_.clock.now() >= deadline) {
-                warnings_.push_back({"not_quiet", "",
-                                     fmt::format("the lab was not steady before '{}': {}", scenario_.name,
-                                                 join_some(awaited))});
-                co_return;
-            }
-            site_.progress.awaited = awaited.front();
-            co_await site_.clock.sleep_until(site_.clock.now() + poll_, stop_);
-        }
+    // The checks have their own settle time, so the steps between them need none.
+    engine::RestTerms terms(Seconds patience) {
+        return {.start = lab_.now(),
+                .deadline = lab_.now() + patience,
+                .window = longest_timer,
+                .is_eager = true,
+                .meant_down = [this](const std::string& node, const net::Session& session) {
+                    return check::is_expected_down(job_.file.checks, node, session);
+                }};
+    }
+
+    Task<> note_state_before() {
+        auto steady = terms(job_.file.timeout);
+        steady.with_wiring = true;
+        auto rest = co_await engine::await_rest(lab_, steady, progress_, stop_);
+        before_ = std::move(rest.last_look.state);
+        if (!rest.restless.empty() && !stop_.stop_requested())
+            job_.warnings.push_back({"not_quiet", "",
+                                     fmt::format("the lab was not at rest before '{}': {}", scenario_.name,
+                                                 join_some(rest.restless))});
     }
 
     Task<> test() {
-        if (!before_.bgp.unreadable.empty())
-            throw Error("{} cannot be read: {}", before_.bgp.unreadable.begin()->first,
-                        before_.bgp.unreadable.begin()->second);
         announce("applying the fault");
-        Seconds fault_time{0};
-        for (const auto& fault : faults_) {
-            if (stop_.stop_requested())
-                co_return;
-            fault_time = site_.clock.now();
-            co_await fault->apply(before_);
-            co_await prove(*fault);
+        try {
+            require_readable(before_);
+            for (const auto& fault : faults_)
+                if (!stop_.stop_requested())
+                    co_await apply(*fault);
+        } catch (const Error& error) {
+            if (!stop_.stop_requested())
+                fail_all(fmt::format("the fault could not be shown to take effect: {}", error.what()));
+            co_return;
         }
-        // Whatever is down by now is the fault's doing, or was given up on before it.
-        const Judging judging{scenario_.checks, results_, warnings_, fault_time,
-                              [](const auto&, const auto&) { return true; }};
-        co_await judge(site_, judging, stop_);
+        const engine::CheckRun run{scenario_.checks,  job_.results,           job_.warnings,
+                                   job_.file.timeout, job_.options.fail_fast, true};
+        co_await engine::run_checks(lab_, run, progress_, stop_);
+        for (std::size_t i = 0; i < job_.results.size(); ++i)
+            recovery_.fill_in(i, job_.results[i]);
+    }
+
+    static void require_readable(const net::LabState& state) {
+        if (!state.unreadable.empty())
+            throw Error("{} cannot be read: {}", state.unreadable.begin()->first,
+                        state.unreadable.begin()->second);
+    }
+
+    Task<> apply(Fault& fault) {
+        const auto fault_time = lab_.now();
+        co_await fault.apply(before_);
+        process::ChildStop proven(stop_);
+        auto proof = process::finally(prove(fault), [&] { proven.request(); });
+        co_await process::both(std::move(proof), recovery_.run(fault_time, proven.token()));
+    }
+
+    Task<Strings> note_unproven(Fault& fault, const net::LabState& now) {
+        unproven_ = co_await fault.unproven(before_, now);
+        co_return unproven_;
     }
 
     Task<> prove(Fault& fault) {
         // A far end may need BGP's whole hold time to notice.
-        const auto deadline = site_.clock.now() + site_.file.timeout +
-                              before_.bgp.longest_hold_time() * !scenario_.cuts.empty();
-        while (!stop_.stop_requested()) {
-            const auto now = co_await survey_lab(site_, true);
-            const auto awaited = co_await fault.unproven(before_, now);
-            if (awaited.empty())
-                co_return;
-            if (site_.clock.now() >= deadline)
-                throw Error("{}", join_some(awaited));
-            site_.progress.awaited = awaited.front();
-            co_await site_.clock.sleep_until(site_.clock.now() + poll_, stop_);
-        }
+        auto proof = terms(job_.file.timeout + longest_hold_time(before_) * !scenario_.cuts.empty());
+        // A route from before the fault can outlive a check's window while its withdrawal is held back.
+        proof.window = engine::shortest_hold(scenario_.checks, lab_.timers());
+        proof.meant_down = [](const auto& /*node*/, const auto& /*session*/) { return true; };
+        proof.with_wiring = true;
+        proof.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
+            return note_unproven(fault, now);
+        };
+        const auto rest = co_await engine::await_rest(lab_, proof, progress_, stop_);
+        require_readable(rest.last_look.state);
+        if (!unproven_.empty())
+            throw Error("{}", join_some(unproven_));
+        std::ranges::copy_if(rest.warnings, std::back_inserter(job_.warnings), [&](const Warning& warning) {
+            return warning.code == "wait_stretched" && !is_in(warning, job_.warnings);
+        });
     }
 
     // Goes on for a while after an interrupt if the lab is to stay, since a tripped limit needs clearing.
-    Task<> await_sessions(std::string& trouble) {
-        constexpr Seconds patience_when_stopped{20}, nudge_after{5};
-        Sampler sampler(site_.file, site_.lab, Stop());
-        Site site = site_.with(sampler);
-        const auto start = site.clock.now();
-        for (bool has_nudged = false; !stop_.stop_requested() || !site.options.deploy;) {
-            const auto now = co_await survey_lab(site, false);
-            const auto lost = now.lost_since(before_);
-            const auto waited = site.clock.now() - start;
-            if (lost.empty())
-                co_return;
-            if (waited >= (stop_.stop_requested() ? patience_when_stopped : site.file.timeout)) {
-                trouble = join_some(lost);
-                co_return;
-            }
-            const bool nudges = waited >= nudge_after && !std::exchange(has_nudged, true);
-            co_await clear_sessions(now, nudges);
-            co_await site.clock.sleep_until(site.clock.now() + poll_, Stop());
+    Task<> await_return() {
+        constexpr Seconds patience_when_stopped{20};
+        co_await await_return(lab_, job_.file.timeout, stop_);
+        if (stop_.stop_requested() && !job_.options.deploy) {
+            auto uninterruptible = lab_.view(Stop());
+            co_await await_return(uninterruptible, patience_when_stopped, Stop());
         }
     }
 
-    // A session that a prefix limit holds down stays so until it is cleared. Any other would wait out its
-    // connect retry timer.
-    Task<> clear_sessions(const LabState& now, bool all_that_are_down) {
-        for (const auto& entry : before_.bgp.sessions) {
-            for (const auto& earlier : entry.second) {
+    Task<> await_return(engine::LiveLab& lab, Seconds patience, Stop stop) {
+        constexpr Seconds nudge_after{5};
+        auto restored = terms(patience);
+        bool has_nudged = false;
+        restored.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
+            return reset_sessions(now, lab.now() - restored.start >= nudge_after &&
+                                           !std::exchange(has_nudged, true));
+        };
+        const auto rest = co_await engine::await_rest(lab, restored, progress_, stop);
+        if (const auto lost = lost_since(before_, rest.last_look.state);
+            !lost.empty() && !stop.stop_requested())
+            trouble_ = join_some(lost);
+    }
+
+    // A session that a prefix limit holds down stays so until it is reset. Any other would wait out its
+    // connect retry timer. Gives what is still lost.
+    Task<Strings> reset_sessions(const net::LabState& now, bool all_that_are_down) {
+        for (const auto& entry : before_.nodes) {
+            const auto* control = lab_.control_of(entry.first);
+            for (const auto& earlier : entry.second.sessions) {
                 const auto* session = now.find(entry.first, earlier);
-                if (!session || !earlier.established() || session->established() ||
-                    site_.file.driver_of(entry.first) != &platform::frr ||
+                if (!control || !session || !earlier.established() || session->established() ||
                     !(session->held_by_prefix_limit || all_that_are_down))
                     continue;
-                const runtime::Commands clear{platform::Command::vtysh(
-                    fmt::format("clear bgp vrf {} {}", session->vrf, session->neighbor))};
-                co_await site_.lab.run(entry.first, clear, Stop());
+                const platform::Script::Procedure reset = [&](platform::Script& script) {
+                    script.run(control->reset(*session));
+                };
+                co_await lab_.perform(entry.first, reset, Stop());
             }
         }
+        co_return lost_since(before_, now);
     }
 
-    Task<> repeat_positive_checks(std::string& trouble) {
-        const auto failure = co_await first_positive_failure(site_, stop_);
-        if (failure && failure->finished && trouble.empty())
-            trouble = failure->name + " -- " + failure->detail;
+    Task<> repeat_positive_checks() {
+        const auto failure = co_await engine::first_positive_failure(lab_, job_.file.checks, stop_);
+        if (failure && failure->finished && trouble_.empty())
+            trouble_ = failure->name + " -- " + failure->detail;
     }
 
-    Site& site_;
+    engine::LiveLab& lab_;
+    const ScenarioJob& job_;
     const check::Scenario& scenario_;
-    std::span<report::CheckResult> results_;
-    std::vector<Warning>& warnings_;
+    engine::Progress& progress_;
     Stop stop_;
-    Seconds poll_;
+    RecoveryTimer recovery_;
     std::vector<std::unique_ptr<Fault>> faults_;
-    LabState before_;
+    net::LabState before_;
+    Strings unproven_;
+    std::string trouble_;
 };
 
 } // namespace
 
-Task<std::string> run_scenario(Site& site, const check::Scenario& scenario,
-                               std::span<report::CheckResult> results, std::vector<Warning>& warnings,
+Task<std::string> run_scenario(engine::LiveLab& lab, const ScenarioJob& job, engine::Progress& progress,
                                Stop stop) {
-    ScenarioRun run(site, scenario, results, warnings, std::move(stop));
+    ScenarioRun run(lab, job, progress, std::move(stop));
     co_return co_await run.perform();
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

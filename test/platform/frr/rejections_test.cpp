@@ -3,31 +3,31 @@
 
 using namespace netdryrun;
 
-BOOST_AUTO_TEST_SUITE(boot_faults)
+BOOST_AUTO_TEST_SUITE(boot_errors)
 
 BOOST_AUTO_TEST_CASE(frr_10_can_drop_configuration_without_naming_a_line) {
-    const auto faults_in = [](std::string_view log) {
-        std::vector<runtime::BootFault> faults;
-        runtime::note_rejected_lines({.name = "r1"}, "/etc/frr/frr.conf", log, faults);
-        return faults.size();
+    const auto errors_in = [](std::string_view log) {
+        platform::BootErrors errors;
+        platform::frr::note_rejected_lines({.name = "r1"}, "/etc/frr/frr.conf", log, errors);
+        return errors.size();
     };
-    BOOST_TEST(faults_in("% Configuration failed.\n\ninvalid address 127.0.0.0/0\n[40|mgmtd] done\n") == 1U);
-    BOOST_TEST(faults_in("vtysh: error reading from mgmtd: Connection reset by peer (104)Warning: closing "
+    BOOST_TEST(errors_in("% Configuration failed.\n\ninvalid address 127.0.0.0/0\n[40|mgmtd] done\n") == 1U);
+    BOOST_TEST(errors_in("vtysh: error reading from mgmtd: Connection reset by peer (104)Warning: closing "
                          "connection to mgmtd because of an I/O error!\n[40|mgmtd] done\n") == 1U);
     BOOST_TEST(
-        faults_in("WATCHFRR: mgmtd state -> down : initial connection attempt failed\n[40|mgmtd] done\n") ==
+        errors_in("WATCHFRR: mgmtd state -> down : initial connection attempt failed\n[40|mgmtd] done\n") ==
         0U);
 }
 
 BOOST_AUTO_TEST_CASE(a_line_of_a_start_script_is_no_line_of_the_configuration) {
-    std::vector<runtime::BootFault> faults;
-    runtime::note_rejected_lines(
+    platform::BootErrors errors;
+    platform::frr::note_rejected_lines(
         {.name = "r1"}, "frr.conf",
         "/usr/lib/frr/frrcommon.sh: line 211: kill: `': not a pid or valid job spec\r\n"
         "line 3: % Unknown command[4]: bogus\r\n",
-        faults);
-    BOOST_TEST_REQUIRE(faults.size() == 1U);
-    BOOST_TEST(faults[0].text == "frr.conf:3: FRR rejected 'bogus' (unknown command)");
+        errors);
+    BOOST_TEST_REQUIRE(errors.size() == 1U);
+    BOOST_TEST(errors[0].str() == "frr.conf:3: FRR rejected 'bogus' (unknown command)");
 }
 
 BOOST_AUTO_TEST_CASE(a_line_of_zebras_is_skipped_only_if_mgmtd_skips_it_too) {
@@ -37,25 +37,25 @@ BOOST_AUTO_TEST_CASE(a_line_of_zebras_is_skipped_only_if_mgmtd_skips_it_too) {
                                        "No such command on config line 2:  bogus\n"
                                        "No such command on config line 3: ip forwarding\n"
                                        "No such command on config line 1: router ospf\n";
-    const auto faults_in = [&](const std::string& path, std::string_view text, std::string_view own_log) {
-        std::vector<runtime::BootFault> faults;
-        runtime::note_rejected_lines({.name = "r1"}, path, runtime::joint_log(path, text, own_log, mgmtd),
-                                     faults);
+    const auto errors_in = [&](const std::string& path, std::string_view text, std::string_view own_log) {
+        platform::BootErrors errors;
+        platform::frr::note_rejected_lines({.name = "r1"}, path,
+                                           platform::frr::joint_log(path, text, own_log, mgmtd), errors);
         std::string texts;
-        for (const auto& fault : faults)
-            texts += fault.text + ";";
+        for (const auto& error : errors)
+            texts += error.str() + ";";
         return texts;
     };
-    BOOST_TEST(runtime::is_read_by_mgmtd("/etc/frr/zebra.conf", mgmtd));
-    BOOST_TEST(!runtime::is_read_by_mgmtd("/etc/frr/bgpd.conf", mgmtd));
-    BOOST_TEST(faults_in("zebra.conf", "interface lo\n bogus\nip forwarding\n",
+    BOOST_TEST(platform::frr::is_read_by_mgmtd("/etc/frr/zebra.conf", mgmtd));
+    BOOST_TEST(!platform::frr::is_read_by_mgmtd("/etc/frr/bgpd.conf", mgmtd));
+    BOOST_TEST(errors_in("zebra.conf", "interface lo\n bogus\nip forwarding\n",
                          "No such command on config line 1: interface lo\n"
                          "No such command on config line 2:  bogus\n") ==
                "zebra.conf:2: FRR rejected 'bogus' (unknown command);");
-    BOOST_TEST(faults_in("staticd.conf", "router ospf\n", "") ==
+    BOOST_TEST(errors_in("staticd.conf", "router ospf\n", "") ==
                "staticd.conf:1: FRR rejected 'router ospf' (unknown command);");
-    BOOST_TEST(contains(faults_in("staticd.conf", "!\n", ""), "bad label"));
-    BOOST_TEST(contains(faults_in("zebra.conf", "!\n", "Failed to validate configs, err: 'bad address'\n"),
+    BOOST_TEST(contains(errors_in("staticd.conf", "!\n", ""), "bad label"));
+    BOOST_TEST(contains(errors_in("zebra.conf", "!\n", "Failed to validate configs, err: 'bad address'\n"),
                         "bad address"));
 }
 

@@ -12,7 +12,7 @@ std::string job(std::string_view daemon) {
 }
 
 std::string undisturbed(const std::string& log) {
-    return std::string(runtime::watchfrr::log_before_interference(log).value_or("all of it"));
+    return std::string(platform::frr::watchfrr::log_before_interference(log).value_or("all of it"));
 }
 
 } // namespace
@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(a_watchfrr_in_the_background_shows_by_a_daemon_that_runs_tw
     BOOST_TEST(undisturbed("Starting watchfrr\n" + twice) == "Starting watchfrr\n");
     BOOST_TEST(undisturbed(twice) == "all of it");
     BOOST_TEST(undisturbed("WATCHFRR: Could not lock pid_file /run/frr/watchfrr.pid\n") == "all of it");
-    BOOST_TEST(!runtime::watchfrr::can_start_again({.name = "r1"}, twice));
-    BOOST_TEST(runtime::watchfrr::can_start_again({.name = "r1"}, job("all") + twice));
+    BOOST_TEST(!platform::frr::watchfrr::can_start_again({.name = "r1"}, twice));
+    BOOST_TEST(platform::frr::watchfrr::can_start_again({.name = "r1"}, job("all") + twice));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

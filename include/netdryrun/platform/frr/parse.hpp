@@ -4,12 +4,10 @@
 #include "netdryrun/platform/json.hpp"
 
 /// FRR's JSON, 8.4 to 10.x, as state. Each throws Unready for a shape that it does not know.
-namespace netdryrun::platform::frr_json {
+namespace netdryrun::platform::frr::parse {
 
-/// What names a VRF in a command: " vrf red", or nothing for the default one.
-std::string scope(const std::string& vrf);
-
-Command all_sessions_command();
+/// A prefix that is a key in a listing.
+net::Prefix prefix_of(const std::string& key);
 
 /// Whether bgpd answers that the VRF has no BGP instance, or nothing at all.
 bool has_no_instance(Json answer);
@@ -29,4 +27,4 @@ net::Paths paths(const std::vector<Json>& entries);
 /// How many prefixes of `show bgp neighbors X routes json` have a path that is neither stale nor withdrawn.
 std::uint64_t live_prefixes(Json listing);
 
-} // namespace netdryrun::platform::frr_json
+} // namespace netdryrun::platform::frr::parse

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "netdryrun/runtime/lab.hpp"
+#include "netdryrun/platform/boot_error.hpp"
+#include "netdryrun/topology/topology.hpp"
 
-namespace netdryrun::runtime {
+namespace netdryrun::platform::frr {
 
-/// Adds a fault for each line of `path` that FRR says, in `log`, it skipped. Exit statuses do not tell.
+/// Adds an error for each line of `path` that FRR says, in `log`, it skipped. Exit statuses do not tell.
 void note_rejected_lines(const topology::Node& node, const std::string& path, std::string_view log,
-                         std::vector<BootFault>& faults);
+                         BootErrors& errors);
 
 /// From FRR 9, mgmtd reads some daemons' files for them.
 bool is_read_by_mgmtd(const std::string& path, std::string_view mgmtd_log);
@@ -15,8 +16,7 @@ bool is_read_by_mgmtd(const std::string& path, std::string_view mgmtd_log);
 std::string joint_log(const std::string& path, std::string_view text, std::string_view own_log,
                       std::string_view mgmtd_log);
 
-/// The fault, if an `exec` line failed. Adding an address that is already there is none.
-std::optional<BootFault> exec_fault(const topology::Topology& topology, const topology::Node& node,
-                                    const topology::ExecLine& line, const Outcome& outcome);
+/// Whether vtysh says that it refused a command. It does not always set its exit status.
+bool has_refusal(std::string_view vtysh_output);
 
-} // namespace netdryrun::runtime
+} // namespace netdryrun::platform::frr

@@ -6,14 +6,14 @@
 /// FRR's images start it through watchfrr, which restarts any daemon that is not up after 5 s, though the
 /// first start is still under way. Daemons are then killed as they load, or run twice, and configuration is
 /// lost without a word.
-namespace netdryrun::runtime::watchfrr {
+namespace netdryrun::platform::frr::watchfrr {
 
 inline constexpr std::string_view interfered =
     "watchfrr stepped in while FRR was starting, as it does on a busy machine";
 
 /// The error for a start that cannot be repeated. It is no boot error, which could be allowed: nobody can
 /// know what was lost.
-Error lost_configuration(const topology::Node& node);
+Error lost_configuration();
 
 /// The part of a start's log from before watchfrr interfered. Nothing if it never did.
 std::optional<std::string_view> log_before_interference(std::string_view log);
@@ -24,4 +24,4 @@ bool can_start_again(const topology::Node& node, std::string_view log);
 /// A command that ends every daemon and starts them all while watchfrr is held. It prints the start's log.
 Strings orderly_start();
 
-} // namespace netdryrun::runtime::watchfrr
+} // namespace netdryrun::platform::frr::watchfrr

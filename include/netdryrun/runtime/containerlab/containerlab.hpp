@@ -5,7 +5,7 @@
 namespace netdryrun::runtime {
 
 /// The runtime that deploys with containerlab, and runs commands with `docker exec`.
-std::unique_ptr<Lab> make_containerlab(const check::CheckFile& file, Machine& machine);
+std::unique_ptr<Lab> make_containerlab(const platform::LabDefinition& definition, Machine& machine);
 
 /// Expands a templated topology with containerlab. Throws Error.
 std::string render_template(const fs::path& topology);

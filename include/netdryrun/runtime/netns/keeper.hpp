@@ -24,6 +24,7 @@ struct BindPlan {
 
 struct NodePlan {
     std::string name, hostname;
+    Strings folders;
     std::map<std::string, std::string> files; ///< Content by path. Binds go on top.
     std::vector<BindPlan> binds;
     std::map<std::string, std::string> settings; ///< Values by path in /proc/sys, set before links exist.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
 #include "netdryrun/runtime/netns/keeper.hpp"
 
 /// What the netns runtime makes of a topology.
@@ -11,12 +11,6 @@ struct Layout {
     std::map<std::string, std::string> setup_scripts; ///< By node: sets its sysctls and brings its links up.
 };
 
-Layout lay_out(const check::CheckFile& file);
-
-/// The commands that start the node's FRR daemons, of those installed in `folder`.
-std::vector<Strings> daemon_commands(const topology::Node& node, const fs::path& folder);
-
-/// Where a daemon logs what it makes of a configuration file of its own.
-std::string boot_log_of(const std::string& daemon);
+Layout lay_out(const platform::LabDefinition& definition);
 
 } // namespace netdryrun::runtime::netns

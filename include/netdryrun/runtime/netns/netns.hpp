@@ -4,7 +4,7 @@
 
 namespace netdryrun::runtime {
 
-/// The built-in runtime: the host's FRR and tools, in Linux namespaces.
-std::unique_ptr<Lab> make_netns_lab(const check::CheckFile& file, Machine& machine);
+/// The built-in runtime: the host's routing software and tools, in Linux namespaces.
+std::unique_ptr<Lab> make_netns_lab(const platform::LabDefinition& definition, Machine& machine);
 
 } // namespace netdryrun::runtime

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
 
 /// What the netns runtime can run.
 namespace netdryrun::runtime::netns {
 
-bool runs_frr(const check::CheckFile& file, const topology::Node& node);
-
 /// Throws InvalidInput naming all that this runtime cannot honour and that could change a verdict.
-void refuse_unsupported(const check::CheckFile& file);
+void refuse_unsupported(const platform::LabDefinition& definition);
 
 } // namespace netdryrun::runtime::netns

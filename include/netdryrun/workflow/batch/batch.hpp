@@ -1,16 +1,17 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/check/check_file.hpp"
 #include "netdryrun/report/batch.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 /// Runs many labs on the one event loop. No lab's trouble touches another.
 class BatchRun {
 public:
     struct Job {
         std::optional<check::CheckFile> file; ///< None if it is invalid.
-        Progress progress;
+        engine::Progress progress;
         bool is_running = false, is_done = false;
     };
 
@@ -19,7 +20,7 @@ public:
              const topology::LoadOptions& load_options);
 
     /// `on_done` hears of each lab as it ends. It must not throw.
-    Task<> run(Context context, std::size_t parallel,
+    Task<> run(runtime::LabSource& labs, std::size_t parallel,
                std::function<void(const report::Batch::Entry&)> on_done, Stop stop);
 
     /// Until a lab has ended, its report says that it did not finish.
@@ -32,4 +33,4 @@ private:
     std::vector<Job> jobs_;
 };
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -2,21 +2,22 @@
 
 #include "netdryrun/report/comparison.hpp"
 #include "netdryrun/workflow/capture.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 struct ComparisonRequest {
     fs::path before, after; ///< Each a topology, a check file, or a folder with one.
     std::string base;       ///< Instead of `before`: `after` as it was at this git revision.
     fs::path intent;
     Strings exclude;
-    Seconds timeout = default_quiet_timeout;
+    Seconds timeout = default_rest_timeout;
     Options options;
     topology::LoadOptions load_options;
 };
 
 /// Boots both labs at once and compares them. It never throws: trouble is the result's `error`.
-Task<compare::Comparison> compare_labs(const ComparisonRequest& request, Context context, Progress& progress,
-                                       Stop stop);
+Task<report::Comparison> compare_labs(const ComparisonRequest& request, runtime::LabSource& labs,
+                                      engine::Progress& progress, Stop stop);
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

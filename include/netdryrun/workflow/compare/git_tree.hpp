@@ -3,7 +3,7 @@
 #include "netdryrun/base/files.hpp"
 #include "netdryrun/process/task.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 /// A repository's files at some revision, in a temporary folder. The repository itself is not touched.
 class GitTree {
@@ -28,4 +28,4 @@ private:
     std::string revision_;
 };
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "netdryrun/diff/snapshot.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
 
-namespace netdryrun::compare {
+namespace netdryrun::workflow {
 
 /// A check file that holds a lab to what it does today.
 struct Baseline {
@@ -11,7 +12,6 @@ struct Baseline {
     Strings left_out; ///< What could not be recorded. The file names it too.
 };
 
-Baseline write_baseline(const LabSnapshot& snapshot, const topology::Topology& topology,
-                        const std::string& lab_file);
+Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab);
 
-} // namespace netdryrun::compare
+} // namespace netdryrun::workflow

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "netdryrun/workflow/capture.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 struct RecordRequest {
     fs::path path; ///< A topology, or its folder.
     bool force = false;
-    Seconds timeout = default_quiet_timeout;
+    Seconds timeout = default_rest_timeout;
     Options options;
     topology::LoadOptions load_options;
 };
@@ -22,6 +23,7 @@ struct Recording {
 };
 
 /// Writes a check file beside the topology. Throws Error if it cannot begin.
-Task<Recording> record(const RecordRequest& request, Context context, Progress& progress, Stop stop);
+Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, engine::Progress& progress,
+                       Stop stop);
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

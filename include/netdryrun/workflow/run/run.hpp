@@ -1,14 +1,15 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
 /// A report on `file` in which no check has run yet.
 report::Report blank_report(const check::CheckFile& file, bool with_scenarios = true);
 
 /// `netdryrun run`, or `netdryrun check`.
-Task<report::Report> run(const check::CheckFile& file, const Options& options, Context context,
-                         Progress& progress, Stop stop);
+Task<report::Report> run(const check::CheckFile& file, const Options& options, runtime::LabSource& labs,
+                         engine::Progress& progress, Stop stop);
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

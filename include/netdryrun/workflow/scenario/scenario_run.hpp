@@ -1,15 +1,24 @@
 #pragma once
 
-#include "netdryrun/engine/site.hpp"
+#include "netdryrun/check/check_file.hpp"
+#include "netdryrun/workflow/with_lab.hpp"
 
 #include <span>
 
-namespace netdryrun::engine {
+namespace netdryrun::workflow {
 
-/// Applies one scenario's faults, proves that they took effect, judges its checks into `results`, and
-/// restores the lab, even when stopped. Gives why the lab is not as it was, or nothing if it is.
-Task<std::string> run_scenario(Site& site, const check::Scenario& scenario,
-                               std::span<report::CheckResult> results, std::vector<Warning>& warnings,
+/// One scenario of a check file, and where its results go.
+struct ScenarioJob {
+    const check::CheckFile& file;
+    const check::Scenario& scenario;
+    const Options& options;
+    std::span<report::CheckResult> results;
+    std::vector<Warning>& warnings;
+};
+
+/// Applies the scenario's faults, proves that they took effect, runs its checks, and restores the lab, even
+/// when stopped. Gives why the lab is not as it was, or nothing if it is.
+Task<std::string> run_scenario(engine::LiveLab& lab, const ScenarioJob& job, engine::Progress& progress,
                                Stop stop);
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::workflow

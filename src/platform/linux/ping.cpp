@@ -1,8 +1,8 @@
-#include "netdryrun/platform/linux/tools.hpp"
+#include "netdryrun/platform/linux/ping.hpp"
 
-#include "netdryrun/platform/platform.hpp"
+#include "netdryrun/platform/linux/interfaces.hpp"
 
-namespace netdryrun::platform {
+namespace netdryrun::platform::linux_host {
 namespace {
 
 constexpr Seconds ping_interval{0.2}; // The shortest that iputils allows without privileges.
@@ -58,7 +58,7 @@ net::PingResult parse_ping(const Reply& reply, const net::PingQuery& query) {
 
 Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table, const net::PingQuery& query,
                                    Dialogue& dialogue) {
-    if (query.management_interface.empty())
+    if (dialogue.facts().management_interface.empty())
         return false;
     auto lookup = launcher + Strings{"ip", "route", "get", query.target.str()} + table;
     if (query.source)
@@ -72,7 +72,7 @@ Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table
     const auto device = std::ranges::find(route, "dev");
     if (reply->status != 0 || route.end() - device < 2)
         throw Unready("ping was not sent, as its way out is unknown: {}", reply->complaint());
-    if (device[1] != query.management_interface)
+    if (device[1] != dialogue.facts().management_interface)
         return false;
     if (!query.source)
         return true;
@@ -85,9 +85,22 @@ Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table
     return true;
 }
 
+net::PingResult not_sent_by_management() {
+    return {0, 0, "no route: not sent, as it would leave by the management interface"};
+}
+
 void require_packets(const net::PingQuery& query) {
     if (query.count == 0)
         throw Unready("ping did not run: count is 0");
+}
+
+Pending<net::PingResult> ping_in_namespace(const Strings& launcher, const net::PingQuery& query,
+                                           Dialogue& dialogue) {
+    require_packets(query);
+    const auto held_back = leaves_by_management(launcher, {}, query, dialogue);
+    if (held_back != false)
+        return held_back ? std::optional(not_sent_by_management()) : std::nullopt;
+    return ping_with(launcher, query, dialogue);
 }
 
 Pending<net::PingResult> ping_in_vrf_device(const net::PingQuery& query, Dialogue& dialogue) {
@@ -105,32 +118,17 @@ Pending<net::PingResult> ping_in_vrf_device(const net::PingQuery& query, Dialogu
     return reply ? std::optional(parse_ping(*reply, query)) : std::nullopt;
 }
 
-Pending<net::State> read_host(const net::Query& query, Dialogue& dialogue) {
-    if (const auto* ping = std::get_if<net::PingQuery>(&query))
-        return read_ping(*ping, dialogue);
-    if (std::holds_alternative<net::InterfacesQuery>(query))
-        return read_interfaces(dialogue);
-    throw Unready("a plain host runs no routing software");
-}
-
 } // namespace
-
-net::PingResult not_sent_by_management() {
-    return {0, 0, "no route: not sent, as it would leave by the management interface"};
-}
 
 Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery& query, Dialogue& dialogue) {
     require_packets(query);
-    const auto held_back = leaves_by_management(launcher, {}, query, dialogue);
-    if (held_back != false)
-        return held_back ? std::optional(not_sent_by_management()) : std::nullopt;
     const auto* reply = dialogue.ask(ping_command(launcher, query));
     return reply ? std::optional(parse_ping(*reply, query)) : std::nullopt;
 }
 
 Pending<net::PingResult> read_ping(const net::PingQuery& query, Dialogue& dialogue) {
     if (query.vrf == net::default_vrf)
-        return ping_with({}, query, dialogue);
+        return ping_in_namespace({}, query, dialogue);
     require_packets(query);
     const Strings in_namespace{"ip", "netns", "exec", query.vrf};
     const auto* device = dialogue.ask({{"ip", "-d", "link", "show", "dev", query.vrf}});
@@ -141,40 +139,7 @@ Pending<net::PingResult> read_ping(const net::PingQuery& query, Dialogue& dialog
         return ping_in_vrf_device(query, dialogue);
     if (name_space->status != 0)
         throw Unready("ping did not run: VRF {} does not exist", query.vrf);
-    return ping_with(in_namespace, query, dialogue);
+    return ping_in_namespace(in_namespace, query, dialogue);
 }
 
-Pending<net::Interfaces> read_interfaces(Dialogue& dialogue) {
-    const auto* reply =
-        dialogue.ask(Command::shell("ip -o addr && { ip -all netns exec ip -o addr || true; }"));
-    if (!reply)
-        return std::nullopt;
-    if (reply->status != 0)
-        throw Unready("cannot list addresses: {}", reply->complaint());
-    net::Interfaces interfaces;
-    for (const auto line : lines(reply->output)) {
-        const auto parts = words(line); // 2: eth1 inet 10.0.0.1/24 ...
-        if (parts.size() < 4 || !parts[2].starts_with("inet"))
-            continue;
-        const auto address = net::Address::parse(split(parts[3], '/')[0]);
-        const auto network = net::Prefix::parse(parts[parts.size() > 5 && parts[4] == "peer" ? 5 : 3]);
-        if (!address || !network)
-            throw Unready("cannot list addresses: {}", one_line(line));
-        if (interfaces.empty() || interfaces.back().name != parts[1])
-            interfaces.push_back({std::string(parts[1]), {}});
-        interfaces.back().addresses.push_back({*address, *network});
-    }
-    if (interfaces.empty())
-        throw Unready("cannot list addresses: {}", reply->complaint());
-    return interfaces;
-}
-
-const Driver linux_host{
-    .name = "linux",
-    .routes = false,
-    .detects = [](const topology::Node& node) { return node.kind == "linux"; },
-    .read = read_host,
-    .is_routing_daemon = [](std::string_view) { return false; },
-};
-
-} // namespace netdryrun::platform
+} // namespace netdryrun::platform::linux_host

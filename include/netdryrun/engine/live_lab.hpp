@@ -1,0 +1,53 @@
+#pragma once
+
+#include "netdryrun/engine/census.hpp"
+#include "netdryrun/engine/convergence.hpp"
+#include "netdryrun/engine/rest_history.hpp"
+#include "netdryrun/engine/sampler.hpp"
+
+namespace netdryrun::engine {
+
+/// A lab that is up, and the means to look at it and act on it.
+class LiveLab {
+public:
+    /// Its reads end early once `stop` is asked for. `began` is the start of the run, by the lab's clock.
+    LiveLab(runtime::Lab& lab, Sampler::Facts facts, const Timers& timers, Seconds began, Stop stop)
+        : lab_(lab), facts_(std::move(facts)), timers_(timers), began_(began),
+          sampler_(lab, facts_, std::move(stop)) {}
+
+    /// The same lab for another watcher, with a stop and a history of its own.
+    LiveLab view(Stop stop) const { return {lab_, facts_, timers_, began_, std::move(stop)}; }
+
+    const topology::Topology& topology() const { return lab_.topology(); }
+    const platform::Platforms& platforms() const { return lab_.platforms; }
+    const platform::NodeFacts& facts_of(const std::string& node) const { return or_empty(facts_, node); }
+    /// Null for a node that can only be read.
+    const platform::Control* control_of(const std::string& node) const;
+
+    const Timers& timers() const { return timers_; }
+    process::Clock& clock() { return lab_.clock(); }
+    Seconds now() { return clock().now(); }
+    Seconds began() const { return began_; }
+    RestHistory& rest_history() { return rest_history_; }
+
+    Task<> read(const net::Questions& questions, Reading& reading) {
+        return sampler_.read(questions, reading);
+    }
+
+    /// Runs a command by itself, and gives its output. Throws Error if it fails.
+    Task<std::string> execute(std::string node, platform::Command command, Stop stop);
+    /// Runs a platform's procedure on the node.
+    Task<> perform(std::string node, const platform::Script::Procedure& procedure, Stop stop);
+
+private:
+    Task<Outcome> run_alone(const std::string& node, const platform::Command& command, Stop stop);
+
+    runtime::Lab& lab_;
+    Sampler::Facts facts_;
+    Timers timers_;
+    Seconds began_;
+    Sampler sampler_;
+    RestHistory rest_history_;
+};
+
+} // namespace netdryrun::engine

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "netdryrun/platform/linux/interfaces.hpp"
+#include "netdryrun/platform/linux/ping.hpp"
+#include "netdryrun/platform/platform.hpp"
+
+/// A plain Linux host, and what every platform leaves to Linux.
+namespace netdryrun::platform::linux_host {
+
+const Platform& platform();
+
+/// The queries that Linux's own tools answer. Other platforms' readers build on it.
+class Reader {
+public:
+    Reader(Dialogue& dialogue, net::NodeState& state) : dialogue_(dialogue), state_(state) {}
+
+    bool operator()(const net::PingQuery& query) { return add(read_ping(query, dialogue_)); }
+    bool operator()(const net::InterfacesQuery& /*query*/) {
+        return store(state_.interfaces, read_interfaces(dialogue_));
+    }
+    bool operator()(const net::PortsQuery& /*query*/) { return store(state_.ports, read_ports(dialogue_)); }
+
+protected:
+    bool add(const Pending<net::PingResult>& ping) {
+        if (ping)
+            state_.pings.push_back(*ping);
+        return ping.has_value();
+    }
+
+    Dialogue& dialogue_;
+    net::NodeState& state_;
+};
+
+} // namespace netdryrun::platform::linux_host

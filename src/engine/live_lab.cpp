@@ -1,0 +1,30 @@
+#include "netdryrun/engine/live_lab.hpp"
+
+namespace netdryrun::engine {
+
+const platform::Control* LiveLab::control_of(const std::string& node) const {
+    const auto* own = or_empty(platforms(), node);
+    return own ? own->control() : nullptr;
+}
+
+Task<Outcome> LiveLab::run_alone(const std::string& node, const platform::Command& command, Stop stop) {
+    const platform::Commands alone{command};
+    const auto replies = co_await lab_.run(node, alone, stop);
+    co_return *replies.front();
+}
+
+Task<std::string> LiveLab::execute(std::string node, platform::Command command, Stop stop) {
+    auto outcome = co_await run_alone(node, command, stop);
+    if (!outcome.succeeded())
+        throw Error("{}: {} failed: {}", node, one_line(command.str(), 80), outcome.complaint());
+    co_return std::move(outcome.output);
+}
+
+Task<> LiveLab::perform(std::string node, const platform::Script::Procedure& procedure, Stop stop) {
+    const runtime::CommandRunner runner = [&](const platform::Command& command) {
+        return run_alone(node, command, stop);
+    };
+    co_await runtime::perform(node, procedure, runner);
+}
+
+} // namespace netdryrun::engine

@@ -1,0 +1,53 @@
+#include "netdryrun/platform/frr/frr.hpp"
+
+#include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/platform/frr/reader.hpp"
+
+namespace netdryrun::platform::frr {
+namespace {
+
+class Frr final : public PlatformReadBy<Reader> {
+public:
+    std::string_view name() const override { return "frr"; }
+
+    bool is_named_by(const Node& node) const override {
+        return is_own_kind(node.kind) || contains(lower(node.image), "frr");
+    }
+
+    bool is_configured_on(const Node& node) const override {
+        return node.kind == "linux" && node.bound_file(daemons_file);
+    }
+
+    // Quagga has a zebra too, but no staticd.
+    bool is_running(const Processes& processes) const override {
+        return has_process(processes, "watchfrr") ||
+               (has_process(processes, "zebra") && has_process(processes, "staticd"));
+    }
+
+    bool is_daemon(std::string_view process) const override { return is_in(process, daemon_names()); }
+    bool has_linux_kind(std::string_view kind) const override { return is_own_kind(kind); }
+    bool has_key(const topology::OtherKey& key) const override { return daemon_list_in(key) != nullptr; }
+
+    std::set<net::Address> declared_addresses(const Node& node) const override {
+        return linux_host::addresses_assigned_by(configuration_text(node));
+    }
+
+    Strings protocols() const override {
+        return {"bgp",    "static",       "connected", "local", "ospf",       "ospf6", "isis",
+                "kernel", "system",       "rip",       "ripng", "pim",        "eigrp", "nhrp",
+                "table",  "table-direct", "ldp",       "vnc",   "vnc-direct", "babel", "sharp",
+                "pbr",    "openfabric",   "vrrp",      "srte"};
+    }
+
+    const Startup* startup() const override { return &frr::startup(); }
+    const Control* control() const override { return &frr::control(); }
+};
+
+} // namespace
+
+const Platform& platform() {
+    static const Frr frr;
+    return frr;
+}
+
+} // namespace netdryrun::platform::frr

@@ -1,0 +1,105 @@
+#include "netdryrun/workflow/scenario/aftermath.hpp"
+
+#include "netdryrun/engine/segments.hpp"
+
+#include <fmt/format.h>
+
+namespace netdryrun::workflow {
+namespace {
+
+using engine::Place;
+
+std::vector<Place> places_with(const std::optional<net::Address>& address, const net::LabState& state) {
+    std::vector<Place> places;
+    for (const auto& [node, own] : state.nodes)
+        for (const auto& interface : own.interfaces)
+            if (address && interface.has(*address))
+                places.emplace_back(node, interface.name);
+    return places;
+}
+
+class CutReview {
+public:
+    CutReview(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
+              const net::LabState& before)
+        : before_(before), whole_(topology, before, {}), cut_(topology, before, cuts),
+          whole_routed_(topology, before, {}, true), cut_routed_(topology, before, cuts, true) {}
+
+    // A session between loopbacks is over the cut only if no other way is left.
+    bool runs_over_cut(const std::string& node, const net::Session& session) const {
+        const auto owners = places_with(session.remote_address, before_);
+        const auto is_parted = [&](const Place& far) {
+            return whole_routed_.connect({node, ""}, {far.first, ""}) &&
+                   !cut_routed_.connect({node, ""}, {far.first, ""});
+        };
+        if (!owners.empty() && std::ranges::all_of(owners, is_parted))
+            return true;
+        for (const auto& near : places_with(session.local_address, before_))
+            if (near.first == node && (session.interface.empty() || session.interface == near.second))
+                for (const auto& far : places_with(session.remote_address, before_))
+                    if (whole_.connect(near, far) && !cut_.connect(near, far))
+                        return true;
+        return false;
+    }
+
+    // If the cut parts the place from some router of this protocol: how many it can still hear.
+    std::optional<std::size_t> neighbors_left(const Place& place, const std::string& protocol) const {
+        std::set<Place> lost, left;
+        for (const auto& [node, own] : before_.nodes)
+            for (const auto& adjacency : own.igp.adjacencies)
+                if (const Place other{node, adjacency.interface};
+                    adjacency.protocol == protocol && other != place && whole_.connect(place, other))
+                    (cut_.connect(place, other) ? left : lost).insert(other);
+        return lost.empty() ? std::nullopt : std::optional(left.size());
+    }
+
+private:
+    const net::LabState& before_;
+    engine::Segments whole_, cut_, whole_routed_, cut_routed_;
+};
+
+} // namespace
+
+Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
+                         const net::LabState& before, const net::LabState& now) {
+    Strings survivors;
+    for (const auto& end : cuts)
+        if (const auto& ports = now.of(end.node).ports;
+            !ports.contains(end.interface) || ports.at(end.interface).has_carrier)
+            survivors.push_back(end.str() + " is not seen down");
+
+    const CutReview review(topology, cuts, before);
+    for (const auto& [node, own] : before.nodes)
+        for (const auto& session : own.sessions)
+            if (const auto* current = now.find(node, session);
+                current && current->established() && review.runs_over_cut(node, session))
+                survivors.push_back(net::session_name(node, session) + " is still established");
+
+    for (const auto& [node, own] : now.nodes) {
+        for (const auto& [protocol, interface, neighbor] : own.igp.adjacencies) {
+            const auto heard = own.igp.neighbors_on(protocol, interface);
+            if (heard > review.neighbors_left({node, interface}, protocol).value_or(heard))
+                survivors.push_back(
+                    fmt::format("{} on {}:{} still has {}", protocol, node, interface, neighbor));
+        }
+    }
+    return survivors;
+}
+
+Strings lost_since(const net::LabState& before, const net::LabState& now) {
+    Strings lost;
+    for (const auto& [node, then] : before.nodes) {
+        for (const auto& session : then.sessions)
+            if (const auto* current = now.find(node, session);
+                session.established() && (!current || !current->established()))
+                lost.push_back(net::session_name(node, session) + " is down");
+        // By number: IS-IS names a neighbor by its id until it has learned its host name.
+        for (const auto& [protocol, interface, neighbor] : then.igp.adjacencies)
+            if (now.of(node).igp.neighbors_on(protocol, interface) <
+                then.igp.neighbors_on(protocol, interface))
+                lost.push_back(fmt::format("{} on {}:{} has lost a neighbor", protocol, node, interface));
+    }
+    return lost;
+}
+
+} // namespace netdryrun::workflow

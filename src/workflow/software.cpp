@@ -1,0 +1,42 @@
+#include "netdryrun/workflow/software.hpp"
+
+namespace netdryrun::workflow {
+namespace {
+
+// The version in a tag such as 10.2.1 or v8.4, if it has one.
+std::string version_in_tag(std::string_view image) {
+    const auto tag = split(split(image, '/').back(), ':');
+    auto version = tag.size() == 2 ? tag.back() : std::string_view();
+    version.remove_prefix(std::min(version.size(), version.find_first_of("0123456789")));
+    version = version.substr(0, version.find_first_not_of("0123456789."));
+    return std::string(contains(version, ".") ? version : "");
+}
+
+} // namespace
+
+Task<> note_software(engine::LiveLab& lab, report::Report& report) {
+    net::Questions questions;
+    for (const auto& [node, own] : lab.platforms())
+        if (own->answers(net::SoftwareQuery()))
+            questions.push_back({node, net::SoftwareQuery()});
+    engine::Reading reading;
+    co_await lab.read(questions, reading);
+    for (auto& node : report.environment.nodes)
+        node.software = reading.state.of(node.name).software;
+}
+
+void warn_of_other_versions(const platform::Platforms& platforms, report::Report& report) {
+    std::set<std::string> images;
+    for (const auto& node : report.environment.nodes) {
+        const auto* own = or_empty(platforms, node.name);
+        const auto wanted = version_in_tag(node.image);
+        if (own && !wanted.empty() && !node.software.empty() &&
+            !contains(node.software + ".", " " + wanted + ".") && images.insert(node.image).second)
+            report.warnings.push_back(
+                {fmt::format("{}_version", own->name()), "",
+                 fmt::format("the lab ran on this machine's {}, not on the {} of its image {}", node.software,
+                             wanted, node.image)});
+    }
+}
+
+} // namespace netdryrun::workflow
