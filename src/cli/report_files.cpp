@@ -2,6 +2,7 @@
 
 #include "netdryrun/report/formats.hpp"
 #include "netdryrun/report/json.hpp"
+#include "netdryrun/report/summary.hpp"
 
 #include <fstream>
 

@@ -24,15 +24,12 @@ json::object group_json(const diff::Group& group) {
 }
 
 json::object side_json(const Side& side) {
-    json::array evidence;
-    for (const auto& reply : side.snapshot.evidence)
-        evidence.push_back(evidence_json(reply->node, *reply));
     return {{"lab", to_json(side.report.lab)},
             {"config", to_json(side.report.config)},
             {"quiet", !side.snapshot.routers.empty() && side.snapshot.restless.empty()},
             {"environment", to_json(side.report.environment)},
             {"tested", to_json(side.report.tested)},
-            {"evidence", std::move(evidence)}};
+            {"evidence", to_json(side.snapshot.evidence)}};
 }
 
 std::string group_markdown(const diff::Group& group) {
@@ -72,6 +69,7 @@ std::string comparison_json(const Comparison& comparison) {
                                   {"finished", comparison.finished},
                                   {"duration_s", rounded(comparison.duration)},
                                   {"error", text_or_null(comparison.error)},
+                                  {"boot_errors", to_json(checks.boot_errors)},
                                   {"inconclusive_reason", text_or_null(comparison.inconclusive_reason)},
                                   {"summary", summary},
                                   {"identical_files", comparison.has_identical_files()},

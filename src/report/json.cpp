@@ -1,72 +1,155 @@
 #include "netdryrun/report/json.hpp"
 
+#include "netdryrun/report/json_fields.hpp"
+
 #include <boost/json/serialize.hpp>
 
 #include <cmath>
 
 namespace netdryrun::report {
-namespace {
 
 namespace json = boost::json;
 
-template <class Items, class Convert>
-json::array array_of(const Items& items, Convert convert) {
-    json::array array;
-    array.reserve(items.size());
-    for (const auto& item : items)
-        array.emplace_back(convert(item));
-    return array;
-}
+// clang-format off
+template <>
+inline constexpr std::tuple fields_of<Warning>{
+    field("code", &Warning::code),
+    field("node", &Warning::node, IfEmpty::null),
+    field("text", &Warning::text)};
 
-json::object warning_json(const Warning& warning) {
-    return {{"code", warning.code}, {"node", text_or_null(warning.node)}, {"text", to_json(warning.text)}};
-}
+template <>
+inline constexpr std::tuple fields_of<platform::BootError>{
+    field("node", &platform::BootError::node),
+    field("file", &platform::BootError::file, IfEmpty::null),
+    field("line", &platform::BootError::line, IfEmpty::null),
+    field("what", &platform::BootError::what),
+    field("cause", &platform::BootError::cause, IfEmpty::null)};
 
-json::object sample_json(const Sample& sample) {
-    json::object object{
-        {"t", rounded(sample.time)}, {"passed", sample.passed}, {"detail", to_json(sample.detail)}};
-    if (sample.unready)
-        object["unready"] = true;
-    return object;
-}
+template <>
+inline constexpr std::tuple fields_of<Sample>{
+    field("t", &Sample::time),
+    field("passed", &Sample::passed),
+    field("detail", &Sample::detail),
+    field("unready", &Sample::unready, IfEmpty::left_out)};
 
-json::object params_json(const input::Values& params) {
-    json::object object;
-    for (const auto& [key, value] : params)
-        std::visit(
-            [&, &key = key]<class Type>(const Type& held) {
-                if constexpr (std::is_arithmetic_v<Type>)
-                    object[key] = held;
-                else
-                    object[key] = to_json(held);
-            },
-            value);
-    return object;
-}
+template <>
+inline constexpr std::tuple fields_of<platform::Reply>{
+    field("node", &platform::Reply::node),
+    field("cmd", &platform::Reply::command),
+    field("rc", &Outcome::status),
+    field("output", &Outcome::output),
+    field("stderr", &Outcome::errors),
+    field("failure", &Outcome::failure, IfEmpty::left_out)};
 
-json::object check_json(const CheckResult& check) {
-    json::object object{{"name", to_json(check.name)},
-                        {"type", check.type},
-                        {"params", params_json(check.params)},
-                        {"passed", check.passed},
-                        {"detail", to_json(check.detail)},
-                        {"expected", to_json(check.expected)},
-                        {"finished", check.finished},
-                        {"line", check.line},
-                        {"attempts", check.attempts},
-                        {"duration_s", rounded(check.duration)},
-                        {"started", check.started},
-                        {"offset_s", rounded(check.offset)}};
-    if (!check.scenario.empty())
-        object["scenario"] = to_json(check.scenario);
-    if (check.recovery)
-        object["recovery_s"] = rounded(*check.recovery);
-    object["warnings"] = array_of(check.warnings, warning_json);
-    object["history"] = array_of(check.history, sample_json);
-    object["evidence"] =
-        array_of(check.evidence, [&](const auto& reply) { return evidence_json(reply->node, *reply); });
-    return object;
-}
+template <>
+inline constexpr std::tuple fields_of<CheckResult>{
+    field("name", &CheckResult::name),
+    field("type", &CheckResult::type),
+    field("params", &CheckResult::params),
+    field("passed", &CheckResult::passed),
+    field("detail", &CheckResult::detail),
+    field("expected", &CheckResult::expected),
+    field("finished", &CheckResult::finished),
+    field("line", &CheckResult::line),
+    field("attempts", &CheckResult::attempts),
+    field("duration_s", &CheckResult::duration),
+    field("started", &CheckResult::started),
+    field("offset_s", &CheckResult::offset),
+    field("scenario", &CheckResult::scenario, IfEmpty::left_out),
+    field("recovery_s", &CheckResult::recovery, IfEmpty::left_out),
+    field("warnings", &CheckResult::warnings),
+    field("history", &CheckResult::history),
+    field("evidence", &CheckResult::evidence)};
+
+template <>
+inline constexpr std::tuple fields_of<NodeInfo>{
+    field("kind", &NodeInfo::kind),
+    field("image", &NodeInfo::image),
+    field("software", &NodeInfo::software, IfEmpty::null)};
+
+template <>
+inline constexpr std::tuple fields_of<Environment>{
+    derived("netdryrun", [](const Environment&) { return version(); }),
+    field("runtime", &Environment::runtime, IfEmpty::null),
+    field("nodes", &Environment::nodes),
+    field("links", &Environment::links)};
+
+template <>
+inline constexpr std::tuple fields_of<Tested>{
+    field("config", &Tested::config),
+    field("files", &Tested::files),
+    field("lab_deployed_by_this_run", &Tested::deployed_by_this_run),
+    field("complete", &Tested::complete)};
+
+template <>
+inline constexpr std::tuple fields_of<Report>{
+    derived("schema", [](const Report&) { return report_schema; }),
+    field("status", &Report::status),
+    field("lab", &Report::lab),
+    field("config", &Report::config),
+    field("started", &Report::started),
+    field("finished", &Report::finished),
+    field("duration_s", &Report::duration),
+    field("error", &Report::error, IfEmpty::null),
+    field("boot_errors", &Report::boot_errors, IfEmpty::left_out),
+    field("inconclusive_reason", &Report::inconclusive_reason, IfEmpty::null),
+    derived("summary", [](const Report& report) { return counts_json(report.passed(), report.failed()); }),
+    derived("warnings", [](const Report& report) { return warnings_json(report.all_warnings()); }),
+    field("environment", &Report::environment),
+    field("tested", &Report::tested),
+    field("checks", &Report::checks)};
+// clang-format on
+
+template <>
+struct JsonForm<input::Value> {
+    static json::value write(const input::Value& value) {
+        return std::visit(
+            []<class Type>(const Type& held) { return json::value(JsonForm<Type>::write(held)); }, value);
+    }
+
+    static input::Value read(const json::value& value) {
+        if (value.is_bool())
+            return value.get_bool();
+        if (value.is_number())
+            return value.to_number<std::uint64_t>();
+        if (value.is_array())
+            return JsonForm<Strings>::read(value);
+        return JsonForm<std::string>::read(value);
+    }
+};
+
+template <>
+struct JsonForm<input::Values> : KeyedForm<input::Values, input::Value> {};
+
+template <>
+struct JsonForm<std::vector<NodeInfo>> {
+    static json::object write(const std::vector<NodeInfo>& nodes) {
+        json::object by_name;
+        for (const auto& node : nodes)
+            by_name[node.name] = JsonForm<NodeInfo>::write(node);
+        return by_name;
+    }
+
+    static std::vector<NodeInfo> read(const json::value& by_name) {
+        std::vector<NodeInfo> nodes;
+        for (const auto& node : by_name.as_object())
+            nodes.emplace_back(JsonForm<NodeInfo>::read(node.value())).name = node.key();
+        return nodes;
+    }
+};
+
+template <>
+struct JsonForm<std::pair<std::string, std::string>> {
+    static json::array write(const std::pair<std::string, std::string>& link) {
+        return to_json(Strings{link.first, link.second});
+    }
+
+    static std::pair<std::string, std::string> read(const json::value& ends) {
+        return {std::string(ends.at(0).as_string()), std::string(ends.at(1).as_string())};
+    }
+};
+
+namespace {
 
 void append_indented(const json::value& value, std::size_t depth, std::string& text) {
     constexpr std::size_t deepest_indented = 2;
@@ -109,66 +192,50 @@ json::value text_or_null(std::string_view text) {
 }
 
 json::array to_json(const Strings& texts) {
-    return array_of(texts, [](const std::string& text) { return to_json(text); });
+    return JsonForm<Strings>::write(texts);
 }
 
 json::object to_json(const Tested& tested) {
-    json::object files;
-    for (const auto& [path, hash] : tested.files)
-        files[valid_utf8(path)] = hash;
-    return {{"config", to_json(tested.config)},
-            {"files", std::move(files)},
-            {"lab_deployed_by_this_run", tested.deployed_by_this_run},
-            {"complete", tested.complete}};
+    return JsonForm<Tested>::write(tested);
 }
 
 json::object to_json(const Environment& environment) {
-    json::object nodes;
-    for (const auto& node : environment.nodes)
-        nodes[node.name] = json::object{{"kind", to_json(node.kind)},
-                                        {"image", to_json(node.image)},
-                                        {"software", text_or_null(node.software)}};
-    return {{"netdryrun", version()},
-            {"runtime", text_or_null(environment.runtime)},
-            {"nodes", std::move(nodes)},
-            {"links", array_of(environment.links, [](const auto& link) {
-                 return to_json({link.first, link.second});
-             })}};
+    return JsonForm<Environment>::write(environment);
+}
+
+json::array to_json(const platform::Replies& evidence) {
+    return JsonForm<platform::Replies>::write(evidence);
+}
+
+json::array to_json(const platform::BootErrors& errors) {
+    return JsonForm<platform::BootErrors>::write(errors);
 }
 
 json::object warnings_json(const std::vector<Warning>& warnings) {
-    return {{"count", warnings.size()}, {"items", array_of(warnings, warning_json)}};
+    return {{"count", warnings.size()}, {"items", JsonForm<std::vector<Warning>>::write(warnings)}};
 }
 
-json::object evidence_json(const std::string& node, const platform::Reply& reply) {
-    json::object object{{"node", node},
-                        {"cmd", to_json(reply.command)},
-                        {"rc", reply.status},
-                        {"output", to_json(reply.output)},
-                        {"stderr", to_json(reply.errors)}};
-    if (!reply.failure.empty())
-        object["failure"] = to_json(reply.failure);
-    return object;
+json::object counts_json(std::size_t passed, std::size_t failed) {
+    return {{"passed", passed}, {"failed", failed}, {"total", passed + failed}};
 }
 
 json::object to_json(const Report& report) {
-    json::object document{{"schema", report_schema},
-                          {"status", name_of(report.status)},
-                          {"lab", to_json(report.lab)},
-                          {"config", to_json(report.config)},
-                          {"started", report.started},
-                          {"finished", report.finished},
-                          {"duration_s", rounded(report.duration)},
-                          {"error", text_or_null(report.error)},
-                          {"inconclusive_reason", text_or_null(report.inconclusive_reason)},
-                          {"summary", json::object{{"passed", report.passed()},
-                                                   {"failed", report.failed()},
-                                                   {"total", report.checks.size()}}},
-                          {"warnings", warnings_json(report.all_warnings())},
-                          {"environment", to_json(report.environment)},
-                          {"tested", to_json(report.tested)}};
-    document["checks"] = array_of(report.checks, check_json);
-    return document;
+    return JsonForm<Report>::write(report);
+}
+
+Report report_from_json(const json::value& document) {
+    if (document.at("schema").as_string() != report_schema)
+        throw Error("a report is not {}", report_schema);
+    auto report = JsonForm<Report>::read(document);
+    for (auto& check : report.checks)
+        if (const auto node = std::ranges::find(check.params, "node", &input::Values::value_type::first);
+            node != check.params.end())
+            check.node = std::get<std::string>(node->second);
+    // The document lists the run's own warnings first, and then the checks'.
+    auto warnings = JsonForm<std::vector<Warning>>::read(document.at("warnings").at("items"));
+    warnings.resize(warnings.size() - std::min(report.all_warnings().size(), warnings.size()));
+    report.warnings = std::move(warnings);
+    return report;
 }
 
 std::string json_text(const json::value& document) {

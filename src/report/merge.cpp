@@ -1,5 +1,6 @@
 #include "netdryrun/report/batch.hpp"
 #include "netdryrun/report/json.hpp"
+#include "netdryrun/report/summary.hpp"
 
 #include <boost/json/parse.hpp>
 
@@ -10,33 +11,30 @@ namespace {
 
 constexpr std::size_t largest_report = std::size_t{1} << 30U;
 
-Batch::Entry read_entry(const fs::path& folder, const boost::json::value& entry) {
-    const std::string name(entry.at("report").as_string());
-    if (!is_plain_name(name, "-_."))
-        throw Error("'{}' is not the name of a report", name);
-    auto text = read_file(folder / name, largest_report);
-    if (sha256(text) != entry.at("report_sha256").as_string())
-        throw Error("{} is not the report that the summary was written with", name);
+Batch::Entry read_entry(const fs::path& folder, const Summary::Lab& lab) {
+    if (!is_plain_name(lab.file, "-_."))
+        throw Error("'{}' is not the name of a report", lab.file);
+    auto text = read_file(folder / lab.file, largest_report);
+    if (sha256(text) != lab.sha256)
+        throw Error("{} is not the report that the summary was written with", lab.file);
     auto report = report_from_json(boost::json::parse(text));
     report.stored_text = std::make_shared<std::string>(std::move(text));
-    return {std::move(report), name, entry.at("cancelled").as_bool()};
+    return {std::move(report), lab.file, lab.cancelled};
 }
 
 Batch read_shard(const fs::path& folder) {
-    const auto summary = boost::json::parse(read_file(folder / summary_file_name, largest_report));
-    if (summary.at("schema").as_string() != batch_schema)
-        throw Error("its summary is not {}", batch_schema);
-    Batch shard{.id = std::string(summary.at("batch").as_string()),
-                .shard = {summary.at("shard").at("index").to_number<std::size_t>(),
-                          summary.at("shard").at("count").to_number<std::size_t>()},
-                .labs_in_all_shards = summary.at("labs_in_all_shards").to_number<std::size_t>(),
-                .duration = Seconds(summary.at("duration_s").to_number<double>())};
-    if (shard.id.empty())
+    const auto summary =
+        summary_from_json(boost::json::parse(read_file(folder / summary_file_name, largest_report)));
+    if (summary.batch_id.empty())
         throw Error("its run did not finish");
-    for (const auto& entry : summary.at("labs").as_array())
-        shard.labs.push_back(read_entry(folder, entry));
-    if (status_named(summary.at("status").as_string()) > shard.status() && !summary.at("error").is_null())
-        throw Error("{}", std::string_view(summary.at("error").as_string()));
+    Batch shard{.id = summary.batch_id,
+                .shard = summary.shard,
+                .labs_in_all_shards = summary.labs_in_all_shards,
+                .duration = summary.duration};
+    for (const auto& lab : summary.labs)
+        shard.labs.push_back(read_entry(folder, lab));
+    if (summary.status > shard.status())
+        throw Error("{}", summary.error.empty() ? "its summary disagrees with its reports" : summary.error);
     return shard;
 }
 

@@ -3,11 +3,8 @@
 #include "netdryrun/base/files.hpp"
 #include "netdryrun/report/report.hpp"
 
-#include <boost/json/value.hpp>
-
 namespace netdryrun::report {
 
-inline constexpr std::string_view batch_schema = "netdryrun.batch/v1";
 inline constexpr std::string_view summary_file_name = "summary.json";
 
 /// Part `index` of `count`, from 1.
@@ -42,8 +39,6 @@ struct Batch {
     /// "18 of 20 labs passed, 2 failed", or a single lab's own.
     std::string outcome() const;
 };
-
-boost::json::object summary_json(const Batch& batch);
 
 /// A report as its file holds it.
 std::string report_text(const Report& report);

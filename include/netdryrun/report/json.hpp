@@ -22,8 +22,10 @@ boost::json::value text_or_null(std::string_view text);
 boost::json::array to_json(const Strings& texts);
 boost::json::object to_json(const Tested& tested);
 boost::json::object to_json(const Environment& environment);
+boost::json::array to_json(const platform::Replies& evidence);
+boost::json::array to_json(const platform::BootErrors& errors);
 boost::json::object warnings_json(const std::vector<Warning>& warnings);
-boost::json::object evidence_json(const std::string& node, const platform::Reply& reply);
+boost::json::object counts_json(std::size_t passed, std::size_t failed);
 double rounded(Seconds time);
 
 } // namespace netdryrun::report

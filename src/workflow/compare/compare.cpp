@@ -166,6 +166,7 @@ private:
             if (same != fresh.end())
                 fresh.erase(same);
         }
+        result_.after.report.boot_errors = fresh;
         if (!fresh.empty())
             give_up("AFTER has boot errors that BEFORE has not:\n" + platform::explain(fresh));
     }
