@@ -59,6 +59,15 @@ report::Documents documents_of(const ReportPaths& paths, const report::Compariso
             {paths.markdown, [&] { return report::comparison_markdown(comparison); }}};
 }
 
+// The checks and boot errors of AFTER, or whatever else ended the comparison, such as a mistake in the
+// intent.
+report::Report findings_in_files(const report::Comparison& comparison) {
+    auto findings = comparison.after.report;
+    findings.status = comparison.status;
+    findings.error = comparison.error;
+    return findings;
+}
+
 } // namespace
 
 int compare(const Settings& settings) {
@@ -82,7 +91,7 @@ int compare(const Settings& settings) {
         documents_of(settings.reports, comparison),
         [&](const std::string& reason) { comparison.withdraw(reason); }, draft);
     add_to_job_summary([&] { return report::comparison_markdown(comparison); });
-    annotate(report::Batch::of(comparison.after.report));
+    annotate(report::Batch::of(findings_in_files(comparison)));
     print_comparison(console, comparison);
     return exit_status(comparison.status, signal);
 }

@@ -57,6 +57,21 @@ BOOST_AUTO_TEST_CASE(no_two_junit_cases_share_a_name) {
     BOOST_TEST(cases.size() == 8U);
 }
 
+BOOST_AUTO_TEST_CASE(annotations_stay_within_ten_and_point_at_rejected_lines) {
+    report::Report broken{.config = "b/netdryrun.yml", .error = "r1: b/r1.conf:7: rejected"};
+    broken.boot_errors = {{"r1", "b/r1.conf", 7, "rejected"}, {.node = "r2", .what = "bgpd is not running"}};
+    const auto stored = report::report_from_json(boost::json::parse(report::report_text(broken)));
+    const auto text = report::github_annotations({.labs = {{huge_failure(40)}, {stored}}}, ".");
+    const auto commands = lines(text);
+    BOOST_TEST_REQUIRE(commands.size() == 10U);
+    BOOST_TEST(commands[1] == "::error file=b/r1.conf,line=7,title=Boot error on r1::b/r1.conf:7: rejected");
+    BOOST_TEST(commands[3] ==
+               "::error file=b/netdryrun.yml,line=1,title=Boot error on r2::bgpd is not running");
+    EXPECT_CONTAINS(commands[9], "13 more failures");
+    BOOST_TEST(
+        !contains(report::github_annotations(report::Batch::of(huge_failure(20)), "."), "more failures"));
+}
+
 BOOST_AUTO_TEST_CASE(a_report_that_is_read_back_shows_the_same) {
     const auto original = huge_failure(4);
     const auto copy = report::report_from_json(boost::json::parse(report::report_text(original)));
