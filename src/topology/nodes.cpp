@@ -85,6 +85,10 @@ public:
                           "the node name '{}' may have only letters, digits, '-', '_' and '.'", node_.name);
         if (node_.kind.empty())
             problems_.add(node_.position, "node '{}' has no kind", node_.name);
+        else if (!is_plain_name(node_.kind, "-_"))
+            problems_.add(node_.position,
+                          "node '{}' has the kind '{}', but a kind has only letters, digits, '-' and '_'",
+                          node_.name, node_.kind);
         // Later layers win, and every `env` beats every env file.
         for (const auto* layer : layers_)
             read_layer(*layer);

@@ -124,6 +124,7 @@ BOOST_AUTO_TEST_CASE(only_a_bridge_may_have_a_bar_in_its_name) {
     };
     BOOST_TEST(with_kind("bridge").nodes[0].name == "br|a");
     EXPECT_CONTAINS(error_of([&] { with_kind("linux"); }), "the node name 'br|a' may have only");
+    EXPECT_CONTAINS(error_of([&] { with_kind("bridge."); }), "has the kind 'bridge.', but");
 }
 
 BOOST_AUTO_TEST_CASE(every_mistake_is_reported_with_its_place) {
