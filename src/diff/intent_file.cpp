@@ -1,11 +1,12 @@
 #include "netdryrun/diff/intent.hpp"
 #include "netdryrun/input/fields.hpp"
+#include "netdryrun/input/yaml_writer.hpp"
 
 namespace netdryrun::diff {
 namespace {
 
 using input::Fields;
-using input::yaml_word;
+using input::YamlValue;
 
 // The key that names a line's nodes says what it declares.
 constexpr std::array<std::pair<std::string_view, Aspect>, 5> prefix_keys{
@@ -117,40 +118,42 @@ private:
     input::Problems& problems_;
 };
 
-std::string yaml_list(const Strings& items) {
-    Strings quoted;
-    std::ranges::transform(items, std::back_inserter(quoted), yaml_word);
-    return "[" + join(quoted) + "]";
-}
-
-std::string drafted_value(const Difference& change) {
-    if (change.attribute != "communities" || change.after == no_value)
-        return change.attribute == "as_path" ? input::yaml_quoted(change.after) : yaml_word(change.after);
-    const auto each = words(change.after);
-    return yaml_list({each.begin(), each.end()});
-}
-
-Strings drafted_lines(const Group& group) {
-    const auto& first = group.members.front();
-    const auto vrf = first.vrf == net::default_vrf ? "" : ", vrf: " + yaml_word(first.vrf);
-    Strings drafted;
-    std::map<std::string, Strings> nodes_by_ending;
-    for (const auto& change : group.members) {
-        if (change.aspect == Aspect::session)
-            drafted.push_back(fmt::format("session: {{node: {}, neighbor: {}{}}}, goes: {}",
-                                          yaml_word(change.node), yaml_word(change.subject), vrf,
-                                          change.attribute));
-        else
-            nodes_by_ending[change.aspect == Aspect::best_path
-                                ? fmt::format(", to: {{{}: {}}}", change.attribute, drafted_value(change))
-                                : ""]
-                .push_back(change.node);
+YamlValue drafted_value(const std::string& attribute, const std::string& value) {
+    if (attribute == "communities" && value != no_value) {
+        const auto each = words(value);
+        return YamlValue::list({each.begin(), each.end()});
     }
-    for (const auto& [ending, nodes] : nodes_by_ending)
-        drafted.push_back(fmt::format(
-            "prefix: {}{}, {}: {}{}", yaml_word(first.subject), vrf,
-            std::ranges::find(prefix_keys, first.aspect, &decltype(prefix_keys)::value_type::second)->first,
-            yaml_list(nodes), ending));
+    if (attribute == "as_path")
+        return YamlValue::quoted(value);
+    const auto number = to_number<std::uint64_t>(value);
+    return number ? YamlValue(*number) : YamlValue(value);
+}
+
+std::vector<YamlValue> drafted_lines(const Group& group) {
+    const auto& first = group.members.front();
+    const auto in_its_vrf = [&](YamlValue map) {
+        return first.vrf == net::default_vrf ? map : map.with("vrf", first.vrf);
+    };
+    std::vector<YamlValue> drafted;
+    std::map<std::string, Strings> nodes_by_new_value;
+    for (const auto& change : group.members) {
+        if (change.aspect == Aspect::session) {
+            auto session =
+                in_its_vrf(YamlValue::map().with("node", change.node).with("neighbor", change.subject));
+            drafted.push_back(
+                YamlValue::map().with("session", std::move(session)).with("goes", change.attribute));
+        } else {
+            nodes_by_new_value[change.aspect == Aspect::best_path ? change.after : ""].push_back(change.node);
+        }
+    }
+    for (const auto& [value, nodes] : nodes_by_new_value) {
+        const auto key =
+            std::ranges::find(prefix_keys, first.aspect, &decltype(prefix_keys)::value_type::second)->first;
+        auto& line = drafted.emplace_back(in_its_vrf(YamlValue::map().with("prefix", first.subject)));
+        line.with(std::string(key), YamlValue::list(nodes));
+        if (first.aspect == Aspect::best_path)
+            line.with("to", YamlValue::map().with(first.attribute, drafted_value(first.attribute, value)));
+    }
     return drafted;
 }
 
@@ -172,17 +175,19 @@ Intent parse_intent(std::string_view bytes, const std::string& file, const Strin
 }
 
 std::string draft_intent(const std::vector<Group>& groups) {
-    std::string text =
-        "# Drafted by `netdryrun compare` from what it saw. Keep only the lines that you meant.\n";
-    text += groups.empty() ? "intent: []\n" : "intent:\n";
+    auto intent = YamlValue::list();
     for (const auto& group : groups) {
         const auto& first = group.members.front();
-        text += fmt::format("  # {}: was {}\n  # {}: now {}\n", first.node, one_line(first.before),
-                            first.node, one_line(first.after));
-        for (const auto& line : drafted_lines(group))
-            text += "  - {" + line + "}\n";
+        auto drafted = drafted_lines(group);
+        drafted.front().comments = {fmt::format("{}: was {}", first.node, one_line(first.before)),
+                                    fmt::format("{}: now {}", first.node, one_line(first.after))};
+        for (auto& line : drafted)
+            intent.children.push_back(std::move(line.on_one_line()));
     }
-    return text;
+    auto document = YamlValue::map();
+    document.comments = {
+        "Drafted by `netdryrun compare` from what it saw. Keep only the lines that you meant."};
+    return input::write_yaml(document.with("intent", std::move(intent)));
 }
 
 } // namespace netdryrun::diff

@@ -3,7 +3,6 @@
 #include "netdryrun/base/text.hpp"
 #include "netdryrun/input/yaml_pitfalls.hpp"
 
-#include <boost/json/serialize.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -221,16 +220,6 @@ YamlPtr parse_yaml(std::string text, Problems& problems) {
                          "this is not valid YAML: " + error.msg + likely_cause(text, position.line));
     }
     return builder.root();
-}
-
-std::string yaml_quoted(std::string_view text) {
-    return boost::json::serialize(boost::json::string_view(valid_utf8(text)));
-}
-
-std::string yaml_word(const std::string& text) {
-    const bool is_safe = is_plain_name(text, "-_./") &&
-                         !is_one_of(lower(text), {"null", "true", "false", "yes", "no", "on", "off"});
-    return is_safe ? text : yaml_quoted(text);
 }
 
 } // namespace netdryrun::input

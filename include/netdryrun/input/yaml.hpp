@@ -43,10 +43,4 @@ std::string decode(std::string_view bytes);
 /// such as a repeated key, are added to `problems`.
 YamlPtr parse_yaml(std::string text, Problems& problems);
 
-/// `text` as a YAML string that reads back unchanged.
-std::string yaml_quoted(std::string_view text);
-
-/// The same, but without quotes where they are not needed.
-std::string yaml_word(const std::string& text);
-
 } // namespace netdryrun::input

@@ -1,5 +1,6 @@
 #include "netdryrun/runtime/containerlab/topology_copy.hpp"
 
+#include "netdryrun/input/yaml_writer.hpp"
 #include "netdryrun/runtime/bind_copy.hpp"
 #include "netdryrun/topology/reader.hpp"
 
@@ -7,15 +8,7 @@ namespace netdryrun::runtime::clab {
 namespace {
 
 using input::Yaml;
-
-// Templates and variables have been expanded already, and containerlab must not find more in the result.
-std::string literal(std::string_view text) {
-    return replace_all(replace_all(input::yaml_quoted(text), "$", R"(\x24)"), "{", R"(\x7b)");
-}
-
-std::string flow_list(const Strings& items) {
-    return "[" + join(items) + "]";
-}
+using input::YamlValue;
 
 class CopyWriter {
 public:
@@ -23,31 +16,34 @@ public:
         : topology_(topology), folder_(std::move(folder)) {}
 
     std::string document(const std::string& lab_name) {
-        std::string text = "name: " + literal(lab_name) + "\n";
+        auto copy = YamlValue::map().with("name", lab_name);
         for (const auto& entry : topology_.document->entries)
             if (entry.key != "name" && !entry.key.starts_with("x-"))
-                text += entry.key + ": " + emit(*entry.value, {entry.key}) + "\n";
-        return text;
+                copy.with(entry.key, copy_of(*entry.value, {entry.key}));
+        // Templates and variables have been expanded already, and containerlab must not find more in the
+        // result. These can stand only between double quotes, where an escape hides them.
+        return replace_all(replace_all(input::write_yaml(copy), "$", R"(\x24)"), "{{", R"(\x7b\x7b)");
     }
 
 private:
     // `path` holds the keys that lead to the value, such as topology, nodes, r1.
-    std::string emit(const Yaml& value, const Strings& path) {
+    YamlValue copy_of(const Yaml& value, const Strings& path) {
         const bool is_node = path.size() == 3 && path[1] == "nodes";
         if (value.kind == Yaml::Kind::map || is_node)
-            return emit_map(value, path, is_node ? topology_.find(path.back()) : nullptr);
+            return copy_of_map(value, path, is_node ? topology_.find(path.back()) : nullptr);
         if (value.kind == Yaml::Kind::list) {
-            Strings items;
+            auto list = YamlValue::list();
             for (const auto& item : value.items)
-                items.push_back(emit(*item, path));
-            return flow_list(items);
+                list.children.push_back(copy_of(*item, path));
+            return list;
         }
         if (value.kind == Yaml::Kind::null)
-            return "null";
+            return {};
         if (names_file(path) && topology::is_local_path(value.text) && !value.text.starts_with('~') &&
             !value.text.starts_with("__clabDir__") && !value.text.starts_with("__clabNodeDir__"))
-            return literal((topology_.folder / value.text).string());
-        return !value.quoted && is_plain_name(value.text, "._-") ? value.text : literal(value.text);
+            return (topology_.folder / value.text).string();
+        return !value.quoted && is_plain_name(value.text, "._-") ? YamlValue::plain(value.text)
+                                                                 : YamlValue::quoted(value.text);
     }
 
     static bool names_file(const Strings& path) {
@@ -57,41 +53,39 @@ private:
                !is_one_of(path[path.size() - 2], {"env", "labels", "vars"});
     }
 
-    std::string emit_map(const Yaml& map, Strings path, const topology::Node* node) {
+    YamlValue copy_of_map(const Yaml& map, Strings path, const topology::Node* node) {
         const bool is_layer = path.front() == "topology" && path.size() > 1 && path[1] != "links" &&
                               path.size() == (path[1] == "defaults" ? 2U : 3U);
-        Strings entries;
+        auto copy = YamlValue::map();
         path.emplace_back();
         for (const auto& entry : map.entries) {
             path.back() = entry.key;
             const bool is_replaced =
                 is_layer && (is_one_of(entry.key, {"binds", "exec"}) || (node && entry.key == "labels"));
             if (!is_replaced)
-                entries.push_back(literal(entry.key) + ": " + emit(*entry.value, path));
+                copy.with(entry.key, copy_of(*entry.value, path));
         }
-        if (node) {
-            entries.push_back("binds: " + binds_of(*node));
-            entries.push_back("labels: " + labels_with(map.find("labels")));
-        }
-        return "{ " + join(entries) + " }";
+        if (node)
+            copy.with("binds", binds_of(*node)).with("labels", labels_with(map.find("labels")));
+        return copy;
     }
 
-    std::string labels_with(const Yaml* own) const {
-        Strings labels{fmt::format("{}: {}", topology_label, literal(topology_.file.string()))};
+    YamlValue labels_with(const Yaml* own) const {
+        auto labels = YamlValue::map().with(std::string(topology_label), topology_.file.string());
         if (own)
             for (const auto& entry : own->entries)
-                labels.push_back(literal(entry.key) + ": " + literal(entry.value->text));
-        return "{ " + join(labels) + " }";
+                labels.with(entry.key, entry.value->text);
+        return labels;
     }
 
-    std::string binds_of(const topology::Node& node) {
+    YamlValue binds_of(const topology::Node& node) {
         Strings binds;
         for (const auto& bind : node.binds)
-            binds.push_back(literal(
-                bind.source.empty() ? bind.written
-                                    : fmt::format("{}:{}{}", stand_in_for(bind.source).string(), bind.target,
-                                                  bind.mode.empty() ? "" : ":" + bind.mode)));
-        return flow_list(binds);
+            binds.push_back(bind.source.empty()
+                                ? bind.written
+                                : fmt::format("{}:{}{}", stand_in_for(bind.source).string(), bind.target,
+                                              bind.mode.empty() ? "" : ":" + bind.mode));
+        return YamlValue::list(binds);
     }
 
     // Nodes that bind the same source share one copy.

@@ -1,13 +1,15 @@
 #include "netdryrun/workflow/record/baseline.hpp"
 
 #include "netdryrun/check/check_file.hpp"
+#include "netdryrun/input/yaml_writer.hpp"
 
 #include <cmath>
 
 namespace netdryrun::workflow {
 namespace {
 
-using input::yaml_word;
+using input::YamlValue;
+using Keys = std::vector<std::pair<std::string, YamlValue>>;
 
 bool crosses(const net::Path& path, std::uint64_t as_number) {
     return is_in(std::to_string(as_number), words(path.as_path));
@@ -41,26 +43,32 @@ public:
                         ties_[prefix].push_back({router.sessions.front().local_as, std::move(tied)});
         for (const auto& gap : snapshot.gaps)
             if (gap.family.empty())
-                baseline_.left_out.push_back(gap.str());
+                left_out.push_back(gap.str());
         for (const auto& reason : snapshot.restless)
-            baseline_.left_out.push_back("the lab was not quiet: " + reason);
+            left_out.push_back("the lab was not quiet: " + reason);
         for (const auto& [node, router] : snapshot.routers)
             add_router(node, router);
     }
 
-    Baseline& result() { return baseline_; }
+    YamlValue checks = YamlValue::list();
+    Strings left_out;
 
 private:
     void comment(const std::string& text) { pending_comment_ = text; }
 
-    void add(std::string_view type, const std::string& vrf, const std::string& keys,
-             std::string_view remark = {}) {
-        if (!pending_comment_.empty())
-            baseline_.text += "\n  # " + std::exchange(pending_comment_, {}) + "\n";
-        baseline_.text +=
-            fmt::format("  - {{type: {}, node: {}{}, {}}}{}\n", type, yaml_word(node_),
-                        vrf == net::default_vrf ? "" : ", vrf: " + yaml_word(vrf), keys, remark);
-        ++baseline_.checks;
+    YamlValue& add(const char* type, const std::string& vrf, const Keys& keys, const Keys& more_keys = {}) {
+        auto& check = checks.children.emplace_back(YamlValue::map());
+        check.on_one_line().with("type", type).with("node", node_);
+        if (vrf != net::default_vrf)
+            check.with("vrf", vrf);
+        for (const auto* each : {&keys, &more_keys})
+            for (const auto& [key, value] : *each)
+                check.with(key, value);
+        if (!pending_comment_.empty()) {
+            check.starts_paragraph = checks.children.size() > 1;
+            check.comments = {std::exchange(pending_comment_, {})};
+        }
+        return check;
     }
 
     void add_router(const std::string& node, const net::NodeState& router) {
@@ -73,20 +81,18 @@ private:
             for (const auto& [prefix, state] : table)
                 for (const auto& route : state.routes)
                     if (route.active() && net::is_learned(route.protocol))
-                        add("route", vrf,
-                            fmt::format("prefix: {}, protocol: {}", yaml_word(prefix.str()),
-                                        yaml_word(route.protocol)));
+                        add("route", vrf, {{"prefix", prefix.str()}, {"protocol", route.protocol}});
         comment(node + ": default routes that it does not learn today");
         for (const auto& [vrf, table] : router.vrfs)
             add_guards(vrf, table, router);
     }
 
     void add_session(const net::Session& session, const net::NodeState& router) {
-        const auto neighbor = "neighbor: " + yaml_word(session.neighbor);
+        const Keys neighbor{{"neighbor", session.neighbor}};
         const auto name =
             fmt::format("the session from {} to {}{}", node_, session.neighbor, net::in_vrf(session.vrf));
         if (!session.established() || !router.vrfs.contains(session.vrf)) {
-            baseline_.left_out.push_back(
+            left_out.push_back(
                 name + (session.established() ? " is in a BGP view" : " is " + session.describe_state()));
             return;
         }
@@ -94,19 +100,19 @@ private:
         for (const auto& [family, state] : session.families) {
             if (!state.negotiated)
                 continue;
-            const auto keys = neighbor + (family == "ipv4-unicast" ? "" : ", afi: " + family);
+            auto keys = neighbor;
+            if (family != "ipv4-unicast")
+                keys.emplace_back("afi", family);
             if (is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
                 add_count(session, keys, family == "ipv6-unicast", router.vrfs.at(session.vrf));
             else if (family == "evpn" && !state.add_path)
-                add("bgp_prefixes", session.vrf, fmt::format("{}, exact: {}", keys, state.accepted));
+                add("bgp_prefixes", session.vrf, keys, {{"exact", state.accepted}});
             else
-                baseline_.left_out.push_back(
-                    fmt::format("the {} prefixes of {} cannot be counted", family, name));
+                left_out.push_back(fmt::format("the {} prefixes of {} cannot be counted", family, name));
         }
     }
 
-    void add_count(const net::Session& session, const std::string& keys, bool is_v6,
-                   const net::Table& table) {
+    void add_count(const net::Session& session, const Keys& keys, bool is_v6, const net::Table& table) {
         std::size_t certain = 0, doubtful = 0;
         for (const auto& [prefix, state] : table) {
             if (prefix.is_v6() != is_v6)
@@ -118,11 +124,10 @@ private:
                 certain += path != state.paths.end();
         }
         if (doubtful == 0)
-            add("bgp_prefixes", session.vrf, fmt::format("{}, exact: {}", keys, certain));
+            add("bgp_prefixes", session.vrf, keys, {{"exact", certain}});
         else
-            add("bgp_prefixes", session.vrf,
-                fmt::format("{}, min: {}, max: {}", keys, certain, certain + doubtful),
-                " # A tie upstream goes to whichever path comes first.");
+            add("bgp_prefixes", session.vrf, keys, {{"min", certain}, {"max", certain + doubtful}}).remark =
+                "A tie upstream goes to whichever path comes first.";
     }
 
     // If the tie goes to a path through our own AS, what the neighbor sends us is dropped as a loop.
@@ -156,36 +161,40 @@ private:
             net::reconcile(state.routes, state.paths);
             if (std::ranges::find(state.routes, protocol, &net::Route::protocol) == state.routes.end())
                 add("route", vrf,
-                    fmt::format("prefix: {}, protocol: {}, present: false", yaml_word(everything.str()),
-                                yaml_word(protocol)));
+                    {{"prefix", everything.str()},
+                     {"protocol", protocol},
+                     {"present", YamlValue::plain("false")}});
         }
     }
 
     std::map<net::Prefix, std::vector<Tie>> ties_;
-    Baseline baseline_;
     std::string node_, pending_comment_;
 };
 
 } // namespace
 
 Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
-    auto baseline = std::move(BaselineWriter(snapshot).result());
-    auto head = fmt::format("# Recorded by `netdryrun record` from lab {}.\n"
-                            "# It says what the lab did, which may not be what it should do: review it.\n",
-                            one_line(lab.topology.name));
-    if (!baseline.left_out.empty())
-        head += "#\n# Not recorded:\n";
-    for (const auto& item : baseline.left_out)
-        head += "#   " + one_line(item, 300) + "\n";
-    head += fmt::format("lab: {}\ntimeout: {:.0f}\n", yaml_word(lab.path.filename().string()),
-                        std::max(check::default_timeout, 2 * snapshot.waited).count());
-    Strings overrides;
+    BaselineWriter writer(snapshot);
+    auto document = YamlValue::map();
+    document.comments = {
+        fmt::format("Recorded by `netdryrun record` from lab {}.", one_line(lab.topology.name)),
+        "It says what the lab did, which may not be what it should do: review it."};
+    if (!writer.left_out.empty())
+        document.comments.insert(document.comments.end(), {"", "Not recorded:"});
+    for (const auto& item : writer.left_out)
+        document.comments.push_back("  " + one_line(item, 300));
+    const auto timeout = std::max(check::default_timeout, 2 * snapshot.waited);
+    document.with("lab", lab.path.filename().string())
+        .with("timeout", static_cast<std::uint64_t>(std::llround(timeout.count())));
+    auto overrides = YamlValue::map();
     for (const auto& [node, router] : snapshot.routers)
         if (const auto* own = lab.platform_of(node); !own->is_named_by(*lab.topology.find(node)))
-            overrides.push_back(fmt::format("  {}: {{driver: {}}}\n", yaml_word(node), own->name()));
-    baseline.text =
-        head + (overrides.empty() ? "" : "nodes:\n" + join(overrides, "")) + "\nchecks:" + baseline.text;
-    return baseline;
+            overrides.with(node, YamlValue::map().with("driver", std::string(own->name())).on_one_line());
+    if (!overrides.children.empty())
+        document.with("nodes", std::move(overrides));
+    const auto checks = writer.checks.children.size();
+    document.with("checks", std::move(writer.checks));
+    return {input::write_yaml(document), checks, std::move(writer.left_out)};
 }
 
 } // namespace netdryrun::workflow

@@ -1,0 +1,101 @@
+#include "netdryrun/input/yaml_writer.hpp"
+
+#include "netdryrun/base/error.hpp"
+
+#include <yaml-cpp/emitter.h>
+
+namespace netdryrun::input {
+namespace {
+
+// The emitter itself would leave `no` and `010` bare, for the next reader to take for false and 8.
+bool stays_text(const std::string& text) {
+    const bool may_be_number = std::isdigit(static_cast<unsigned char>(text[0])) != 0 &&
+                               !contains(text, "/") && std::ranges::count(text, '.') < 2;
+    return is_plain_name(text, "-_./") && !may_be_number &&
+           !is_one_of(lower(text), {"null", "true", "false", "yes", "no", "on", "off", "y", "n"});
+}
+
+void emit(const YamlValue& value, bool is_first, YAML::Emitter& out) {
+    if (value.starts_paragraph)
+        out << YAML::Newline;
+    if (!value.comments.empty()) {
+        if (!is_first)
+            out << YAML::Newline;
+        out << YAML::Comment(printable(join(value.comments, "\n")));
+    }
+    const bool is_map = value.kind == YamlValue::Kind::map;
+    if (value.kind == YamlValue::Kind::null) {
+        out << YAML::Null;
+    } else if (is_map || value.kind == YamlValue::Kind::list) {
+        out << (value.is_one_line || value.children.empty() ? YAML::Flow : YAML::Block)
+            << (is_map ? YAML::BeginMap : YAML::BeginSeq);
+        for (const auto& child : value.children)
+            emit(child, &child == value.children.data(), out);
+        out << (is_map ? YAML::EndMap : YAML::EndSeq);
+    } else {
+        out << (value.kind == YamlValue::Kind::quoted ? YAML::DoubleQuoted : YAML::Auto)
+            << valid_utf8(value.text);
+    }
+    if (!value.remark.empty())
+        out << YAML::Comment(one_line(value.remark));
+}
+
+YamlValue of_kind(YamlValue::Kind kind, std::string text = {}) {
+    YamlValue value;
+    value.kind = kind;
+    value.text = std::move(text);
+    return value;
+}
+
+} // namespace
+
+YamlValue::YamlValue(std::string text)
+    : kind(stays_text(text) ? Kind::plain : Kind::quoted), text(std::move(text)) {}
+
+YamlValue YamlValue::plain(std::string text) {
+    return of_kind(Kind::plain, std::move(text));
+}
+
+YamlValue YamlValue::quoted(std::string text) {
+    return of_kind(Kind::quoted, std::move(text));
+}
+
+YamlValue YamlValue::list(const Strings& texts) {
+    auto list = of_kind(Kind::list);
+    list.children.assign(texts.begin(), texts.end());
+    return list;
+}
+
+YamlValue YamlValue::map() {
+    return of_kind(Kind::map);
+}
+
+YamlValue& YamlValue::with(std::string key, YamlValue value) {
+    children.emplace_back(std::move(key));
+    children.push_back(std::move(value));
+    return *this;
+}
+
+YamlValue& YamlValue::on_one_line() {
+    is_one_line = true;
+    return *this;
+}
+
+std::string write_yaml(const YamlValue& document) {
+    YAML::Emitter out;
+    out.SetPreCommentIndent(1);
+    emit(document, true, out);
+    if (!out.good())
+        throw Error("cannot write YAML: {}", out.GetLastError());
+    // The emitter starts every comment at the margin. Those after the heading belong to a list's items.
+    std::string text;
+    bool in_heading = true;
+    for (const auto line : split(out.c_str(), '\n')) {
+        in_heading = in_heading && line.starts_with('#');
+        text += fmt::format("{}{}\n", !in_heading && line.starts_with('#') ? "  " : "",
+                            line == "# " ? "#" : line);
+    }
+    return text;
+}
+
+} // namespace netdryrun::input
