@@ -95,27 +95,35 @@ private:
             ->type_name("auto|netns|containerlab");
     }
 
-    static void add_seconds(CLI::App& command, const std::string& name, Seconds& value, Seconds least,
-                            const std::string& help) {
-        const auto set = [=, &value](const std::string& text) {
-            value = Seconds(to_number<double>(text).value_or(-1));
+    static void add_seconds(CLI::App& command, const std::string& name, Seconds least,
+                            const std::string& help, const std::function<void(Seconds)>& take) {
+        const auto set = [=](const std::string& text) {
+            const Seconds value(to_number<double>(text).value_or(-1));
             if (!(value.count() >= least.count() && value <= longest_timer))
                 throw CLI::ValidationError(name,
                                            fmt::format("'{}' is not a number of seconds from {:g} to {:g}",
                                                        text, least.count(), longest_timer.count()));
+            take(value);
         };
-        command
-            .add_option_function<std::string>(name, set,
-                                              fmt::format("{} (default {:g})", help, value.count()))
-            ->type_name("SECONDS");
+        command.add_option_function<std::string>(name, set, help)->type_name("SECONDS");
+    }
+
+    static void add_seconds(CLI::App& command, const std::string& name, Seconds& value, Seconds least,
+                            const std::string& help) {
+        add_seconds(command, name, least, fmt::format("{} (default {:g})", help, value.count()),
+                    [&value](Seconds given) { value = given; });
     }
 
     void add_timers(CLI::App& command) {
         constexpr Seconds shortest{0.01};
         auto& timers = settings_.options.timers;
-        add_seconds(command, "--settle", timers.settle, Seconds(0), "Delay after the lab has converged");
+        add_seconds(command, "--settle", timers.settle, Seconds(0),
+                    "How long nothing may change for a lab to be at rest");
         add_seconds(command, "--hold", timers.hold, shortest, "How long a post-convergence check must hold");
         add_seconds(command, "--interval", timers.interval, shortest, "Time between samples");
+        add_seconds(command, "--soak", Seconds(0),
+                    "How long the lab is watched on at the end (default 200 on the lab clock, else 0)",
+                    [this](Seconds given) { settings_.options.soak = given; });
     }
 
     void add_report(CLI::App& command, const std::string& name, std::string& path, const std::string& help) {

@@ -45,7 +45,9 @@ private:
         census_ = co_await engine::take_census(*lab_, stop_);
         co_await review_boot();
 
-        engine::LiveLab live(*lab_, facts(), options_.timers, began_, stop_);
+        auto timers = options_.timers;
+        timers.soak = options_.soak.value_or(lab_->clock().default_soak());
+        engine::LiveLab live(*lab_, facts(), timers, began_, stop_);
         std::exception_ptr failure;
         try {
             co_await process::both(note_versions(live), work_unless_boot_failed(work, live));

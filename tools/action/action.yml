@@ -18,6 +18,8 @@ inputs:
     description: Seconds to wait after the lab has converged.
   hold:
     description: Seconds for which post-convergence checks must hold.
+  soak:
+    description: Seconds for which the lab is watched on at the end.
   allow-boot-errors:
     description: Only warn of rejected config lines and failed exec lines.
     default: "false"
@@ -85,6 +87,7 @@ runs:
         INPUT_RUNTIME: ${{ inputs.runtime }}
         INPUT_PARALLEL: ${{ inputs.parallel }}
         INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_SOAK: ${{ inputs.soak }}
         INPUT_SETTLE: ${{ inputs.settle }}
         INPUT_HOLD: ${{ inputs.hold }}
         INPUT_ALLOW_BOOT_ERRORS: ${{ inputs.allow-boot-errors }}

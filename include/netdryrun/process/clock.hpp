@@ -15,6 +15,8 @@ public:
     virtual Task<> sleep_while_idle(Seconds earliest, Seconds /*latest*/, Stop stop) {
         return sleep_until(earliest, std::move(stop));
     }
+    /// How long a lab soaks unless the user says: only a clock that skips idle time can afford it.
+    virtual Seconds default_soak() const { return Seconds(0); }
 };
 
 class RealClock final : public Clock {

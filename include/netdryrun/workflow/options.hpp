@@ -8,7 +8,8 @@ enum class Keep { never, on_failure, always };
 
 struct Options {
     engine::Timers timers;
-    bool deploy = true; ///< Else the lab is already up, and is left as it is.
+    std::optional<Seconds> soak; ///< Unless said, it depends on the lab's clock.
+    bool deploy = true;          ///< Else the lab is already up, and is left as it is.
     Keep keep = Keep::never;
     bool allow_boot_errors = false;
     bool fail_fast = false;

@@ -88,6 +88,8 @@ BatchRun::BatchRun(const std::vector<fs::path>& paths, report::Shard shard, cons
     auto identity =
         fmt::format("{} {} {} {} {} {}\n", report::version(), timers.settle.count(), timers.hold.count(),
                     timers.interval.count(), options.allow_boot_errors, options.run_scenarios.value_or(true));
+    if (options.soak)
+        identity += fmt::format("soak {}\n", options.soak->count());
     const auto names = portable_names(paths);
     for (std::size_t i = 0; i < paths.size(); ++i) {
         Job job;
