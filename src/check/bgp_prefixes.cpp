@@ -55,12 +55,13 @@ Expectation read_bgp_prefixes(input::Fields& fields, const std::string& node, co
                                           neighbor, family)};
         return result;
     };
-    Expectation expectation{.description = fmt::format("{}prefixes from {}{} {}",
-                                                       family == default_family ? "" : family + " ", neighbor,
-                                                       net::in_vrf(vrf), bounds.second),
-                            .timing = range.max ? Timing::enter_hold : Timing::positive,
-                            .questions = {{node, net::PrefixCountQuery{{vrf, neighbor}, family}}},
-                            .evaluate = evaluate};
+    Expectation expectation{
+        .description = fmt::format("{}prefixes from {}{} {}", family == default_family ? "" : family + " ",
+                                   neighbor, net::in_vrf(vrf), bounds.second),
+        .goal = PrefixesGoal{{vrf, neighbor}, family, net::Direction::accepted, range.min, range.max},
+        .timing = range.max ? Timing::enter_hold : Timing::positive,
+        .questions = {{node, net::PrefixCountQuery{{vrf, neighbor}, family}}},
+        .evaluate = evaluate};
     if (range.min == 0U && !range.max)
         expectation.warnings.push_back(
             {"min_zero", "", "'min: 0' alone accepts any count; it only shows that the session is up"});
@@ -68,6 +69,25 @@ Expectation read_bgp_prefixes(input::Fields& fields, const std::string& node, co
 }
 
 } // namespace
+
+std::vector<net::Prefix> PrefixesGoal::forbidden(const std::set<net::Prefix>& prefixes) const {
+    std::vector<net::Prefix> found;
+    for (const auto& prefix : prefixes) {
+        const auto matches = [&](const net::PrefixRange& range) { return range.matches(prefix); };
+        if ((only && std::ranges::none_of(*only, matches)) || std::ranges::any_of(never, matches))
+            found.push_back(prefix);
+    }
+    return found;
+}
+
+PrefixesGoal::Ranges PrefixesGoal::missing(const std::set<net::Prefix>& prefixes) const {
+    Ranges found;
+    for (const auto& range : includes)
+        if (!prefixes.contains(range.network) || !range.matches(range.network))
+            if (std::ranges::none_of(prefixes, [&](auto& prefix) { return range.matches(prefix); }))
+                found.push_back(range);
+    return found;
+}
 
 const CheckType bgp_prefixes{"bgp_prefixes",
                              "The number of prefixes accepted from a neighbor is within a range.", true,

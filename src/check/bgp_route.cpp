@@ -124,11 +124,13 @@ Expectation read_bgp_route(input::Fields& fields, const std::string& node, const
     Strings wanted;
     for (const auto& condition : conditions)
         wanted.push_back(condition.wanted);
+    const net::PathQuery query{vrf, prefix, !conditions.empty()};
     const std::string presence = present ? "is present" : "is absent";
     return {.description = fmt::format("BGP route {}{} {}", prefix.str(), net::in_vrf(vrf),
                                        wanted.empty() ? presence : "has " + join(wanted)),
+            .goal = BgpRouteGoal{query, present},
             .timing = present && conditions.empty() ? Timing::positive : Timing::hold,
-            .questions = {{node, net::PathQuery{vrf, prefix, !conditions.empty()}}},
+            .questions = {{node, query}},
             .evaluate = [=](const net::LabState& state) {
                 const auto& paths = state.of(node).about(vrf, prefix).paths;
                 return present ? evaluate_best_path(conditions, paths) : evaluate_absent(paths);

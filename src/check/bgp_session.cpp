@@ -22,10 +22,10 @@ Expectation read_bgp_session(input::Fields& fields, const std::string& node, con
         return {false, fmt::format("expected {}, but it is {}", wanted, session.describe_state())};
     };
     return {.description = fmt::format("BGP session to {}{} is {}", query.neighbor, net::in_vrf(vrf), wanted),
+            .goal = SessionGoal{query, wanted},
             .timing = wants_up ? Timing::positive : Timing::hold,
             .questions = {{node, query}},
-            .evaluate = evaluate,
-            .session_down = wants_up ? std::nullopt : std::optional(query)};
+            .evaluate = evaluate};
 }
 
 } // namespace

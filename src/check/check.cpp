@@ -10,8 +10,9 @@ const std::vector<const CheckType*>& check_types() {
 bool is_expected_down(const std::vector<Check>& checks, const std::string& node,
                       const net::Session& session) {
     return std::ranges::any_of(checks, [&](const Check& check) {
-        const auto& down = check.expects.session_down;
-        return down && check.node == node && down->vrf == session.vrf && session.is_named(down->neighbor);
+        const auto* goal = std::get_if<SessionGoal>(&check.expects.goal);
+        return goal && goal->state != "established" && check.node == node &&
+               goal->session.vrf == session.vrf && session.is_named(goal->session.neighbor);
     });
 }
 

@@ -35,6 +35,7 @@ Expectation read_ping_check(input::Fields& fields, const std::string& node, cons
     const net::PingQuery query{vrf, target.value_or(net::Address()), source, count};
     return {.description = fmt::format("ping {}{}{} expects {}", query.target.str(),
                                        source ? " from " + source->str() : "", net::in_vrf(vrf), expect),
+            .goal = PingGoal{query, wants_replies},
             .timing = wants_replies ? Timing::positive : Timing::hold,
             .questions = {{node, query}},
             .evaluate = evaluate};

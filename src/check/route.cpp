@@ -49,6 +49,7 @@ Expectation read_route(input::Fields& fields, const std::string& node, const std
         .description = fmt::format("route {}{}{} is {}", query.prefix.str(),
                                    query.protocol.empty() ? "" : " via " + query.protocol, net::in_vrf(vrf),
                                    query.proves_absence ? "absent" : "present"),
+        .goal = RouteGoal{query},
         .timing = query.proves_absence ? Timing::hold : Timing::positive,
         .questions = {{node, query}},
         .evaluate = [=](const net::LabState& state) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "netdryrun/base/error.hpp"
+#include "netdryrun/check/goal.hpp"
 #include "netdryrun/input/fields.hpp"
-#include "netdryrun/net/query.hpp"
 
 namespace netdryrun::check {
 
@@ -23,12 +23,11 @@ struct Finding {
 /// What one check expects of the lab.
 struct Expectation {
     std::string description; ///< Such as "BGP session to 10.0.0.1 is established".
+    Goal goal;
     Timing timing = Timing::positive;
     net::Questions questions; ///< Of any nodes. A sample is unready unless all are answered.
     std::function<Finding(const net::LabState&)> evaluate;
     std::vector<Warning> warnings;
-    /// Set if this expects a session not to come up, so that nobody waits for it.
-    std::optional<net::SessionQuery> session_down;
 };
 
 struct Check {
@@ -41,8 +40,8 @@ struct Check {
 
     /// The ping that it sends, or null.
     const net::PingQuery* ping() const {
-        return expects.questions.empty() ? nullptr
-                                         : std::get_if<net::PingQuery>(&expects.questions.front().query);
+        const auto* goal = std::get_if<PingGoal>(&expects.goal);
+        return goal ? &goal->ping : nullptr;
     }
 };
 

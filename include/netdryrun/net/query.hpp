@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/net/service.hpp"
 #include "netdryrun/net/state.hpp"
 
 #include <variant>
@@ -18,6 +19,8 @@ struct PrefixCountQuery {
     SessionQuery session;
     std::string family;
 };
+
+enum class Direction { accepted, advertised };
 
 /// The routes to one prefix, in `vrfs`.
 struct RouteQuery {
@@ -42,6 +45,8 @@ struct PingQuery {
     Address target;
     std::optional<Address> source;
     std::uint64_t count = 0;
+    std::optional<std::uint64_t> size; ///< Of the whole IP packet.
+    bool dont_fragment = false;
 };
 
 /// All that tells whether a router is at rest: every session, `igp`, `underway`, `update_delay` and

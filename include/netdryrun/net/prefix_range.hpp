@@ -1,0 +1,19 @@
+#pragma once
+
+#include "netdryrun/net/address.hpp"
+
+namespace netdryrun::net {
+
+/// An entry of a prefix list: the prefixes inside `network` whose length is from `shortest` to `longest`.
+struct PrefixRange {
+    Prefix network;
+    int shortest = 0, longest = 0;
+
+    /// Reads `10.0.0.0/8`, which is that prefix alone, with `ge N`, `le N` or both. Throws Error.
+    static PrefixRange parse(std::string_view text);
+
+    bool matches(const Prefix& prefix) const;
+    std::string str() const;
+};
+
+} // namespace netdryrun::net
