@@ -42,6 +42,15 @@ inline constexpr std::tuple fields_of<platform::Reply>{
     field("failure", &Outcome::failure, IfEmpty::left_out)};
 
 template <>
+inline constexpr std::tuple fields_of<Why>{
+    field("text", &Why::text),
+    field("cause", &Why::cause, IfEmpty::null),
+    field("node", &Why::node, IfEmpty::null),
+    field("file", &Why::file, IfEmpty::null),
+    field("line", &Why::line, IfEmpty::null),
+    field("evidence", &Why::evidence)};
+
+template <>
 inline constexpr std::tuple fields_of<CheckResult>{
     field("name", &CheckResult::name),
     field("type", &CheckResult::type),
@@ -59,7 +68,8 @@ inline constexpr std::tuple fields_of<CheckResult>{
     field("recovery_s", &CheckResult::recovery, IfEmpty::left_out),
     field("warnings", &CheckResult::warnings),
     field("history", &CheckResult::history),
-    field("evidence", &CheckResult::evidence)};
+    field("evidence", &CheckResult::evidence),
+    field("why", &CheckResult::why, IfEmpty::left_out)};
 
 template <>
 inline constexpr std::tuple fields_of<NodeInfo>{

@@ -3,6 +3,7 @@
 #include "netdryrun/input/fields.hpp"
 #include "netdryrun/platform/boot_error.hpp"
 #include "netdryrun/platform/command.hpp"
+#include "netdryrun/report/why.hpp"
 
 #include <map>
 
@@ -43,6 +44,7 @@ struct CheckResult {
     std::vector<Warning> warnings;
     std::string scenario;
     std::optional<Seconds> recovery; ///< From a scenario's fault to the first sample of the passing streak.
+    std::optional<Why> why;          ///< Of a check that failed.
 
     // For telling `failed` from `inconclusive`, over all samples.
     bool saw_usable_state = false;
