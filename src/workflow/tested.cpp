@@ -1,5 +1,10 @@
 #include "netdryrun/workflow/tested.hpp"
 
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <boost/json/value_to.hpp>
+
 namespace netdryrun::workflow {
 namespace {
 
@@ -53,6 +58,32 @@ private:
     std::uintmax_t bytes_ = 0;
 };
 
+using Hashes = std::map<std::string, std::string>;
+
+Strings differing_paths(const Hashes& earlier, const Hashes& later) {
+    std::vector<std::pair<std::string, std::string>> differing;
+    std::ranges::set_symmetric_difference(earlier, later, std::back_inserter(differing));
+    Strings paths;
+    for (const auto& [path, hash] : differing)
+        if (paths.empty() || paths.back() != path)
+            paths.push_back(path);
+    return paths;
+}
+
+// By their paths from the topology's folder, as a kept lab may be checked with another check file.
+Hashes boot_files(const report::Tested& tested, const topology::Topology& topology) {
+    const fs::path config = tested.config;
+    const bool nodes_see_config =
+        config == topology.file ||
+        std::ranges::any_of(topology.files, [&](const fs::path& used) { return is_within(config, used); });
+    Hashes hashes;
+    for (const auto& [key, hash] : tested.files)
+        if (const auto path = (config.parent_path() / key).lexically_normal();
+            path != config || nodes_see_config)
+            hashes[valid_utf8(path.lexically_relative(topology.folder).string())] = hash;
+    return hashes;
+}
+
 } // namespace
 
 report::Tested hash_files(const platform::LabDefinition& lab) {
@@ -64,14 +95,29 @@ report::Tested hash_files(const platform::LabDefinition& lab) {
 }
 
 Strings changed_since(const report::Tested& tested, const platform::LabDefinition& lab) {
-    Hasher hasher(lab);
-    std::vector<std::pair<std::string, std::string>> differing;
-    std::set_symmetric_difference(tested.files.begin(), tested.files.end(), hasher.tested().files.begin(),
-                                  hasher.tested().files.end(), std::back_inserter(differing));
+    return differing_paths(tested.files, Hasher(lab).tested().files);
+}
+
+std::string boot_record_of(const report::Tested& tested, const platform::LabDefinition& lab) {
+    return boost::json::serialize(boost::json::value_from(boot_files(tested, lab.topology)));
+}
+
+Strings changed_since_boot(std::string_view boot_record, const report::Tested& tested,
+                           const platform::LabDefinition& lab) {
+    return differing_paths(boost::json::value_to<Hashes>(boost::json::parse(boot_record)),
+                           boot_files(tested, lab.topology));
+}
+
+Strings written_since_boot(std::chrono::sys_seconds booted_at, const report::Tested& tested,
+                           const platform::LabDefinition& lab) {
     Strings paths;
-    for (const auto& [path, hash] : differing)
-        if (paths.empty() || paths.back() != path)
+    for (const auto& [path, hash] : boot_files(tested, lab.topology)) {
+        std::error_code error;
+        const auto written =
+            std::chrono::file_clock::to_sys(fs::last_write_time(lab.topology.folder / path, error));
+        if (!error && std::chrono::floor<std::chrono::seconds>(written) > booted_at)
             paths.push_back(path);
+    }
     return paths;
 }
 

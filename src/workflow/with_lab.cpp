@@ -100,6 +100,7 @@ private:
                                     counted(definition_.topology.nodes.size(), "node"), lab->runtime()));
         lab_ = std::move(lab);
         began_ = lab_->clock().now();
+        lab_->boot_record = boot_record_of(report_.tested, definition_);
         boot_ = co_await lab_->deploy(stop_);
         report_.tested.deployed_by_this_run = true;
     }
@@ -114,6 +115,21 @@ private:
         for (const auto& node : definition_.topology.nodes)
             if (node.has_management_interface())
                 boot_.routed_by_management.insert(node.name);
+        warn_of_files_changed_since_boot();
+    }
+
+    void warn_of_files_changed_since_boot() {
+        Strings changed;
+        if (!lab_->boot_record.empty())
+            changed = changed_since_boot(lab_->boot_record, report_.tested, definition_);
+        else if (lab_->booted_at)
+            changed = written_since_boot(*lab_->booted_at, report_.tested, definition_);
+        if (!changed.empty())
+            report_.warnings.push_back(
+                {"files_changed", "",
+                 fmt::format("{} {}changed since the lab booted. This result is about the lab as it runs; to "
+                             "test the files, destroy it and run again",
+                             join_some(changed), lab_->boot_record.empty() ? "may have " : "")});
     }
 
     Task<> review_boot() {

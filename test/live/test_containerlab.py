@@ -27,6 +27,12 @@ def test_containerlab_is_called_safely(standin):
     assert destroy["settings"] == {"CLAB_VERSION_CHECK": "disable", "CLAB_LABDIR_BASE": os.path.dirname(copy)}
 
 
+def test_another_container_runtime_is_refused_before_anything_is_deployed(standin):
+    standin.bgp((1, 2)).nodes["r2"]["runtime"] = "podman"
+    assert "node 'r2' has 'runtime: podman'" in standin.run(UP).report["error"]
+    assert not Path(standin.env["STANDIN_LOG"]).exists()
+
+
 def test_containers_go_even_if_containerlab_fails_to_destroy_them(standin):
     standin.env["STANDIN_FAIL_DESTROY"] = "broken"
     assert standin.bgp((1, 2)).run(UP).status == "passed"
@@ -47,13 +53,16 @@ def test_a_lab_that_the_user_deployed_is_checked_but_never_redeployed_or_destroy
     try:
         containerlab("deploy")
         containers = docker.containers()
-        assert "already up" in docker.run().report["error"]
+        assert "already up" in docker.finish(docker.begin()).report["error"]
         status, text = docker.call("destroy")
         assert status == 2 and "left alone" in text
         namesake = docker.sibling("namesake").bgp((1, 3))
         namesake.top["name"] = docker.top["name"]
         assert namesake.run(session("r1", "10.0.13.3")).status == "passed"
-        assert docker.check().status == "passed"
+        result = docker.finish(docker.begin(command="check"))
+        assert result.status == "passed" and not result.warnings("files_changed")
+        (docker.folder / "r2/frr.conf").touch()
+        assert docker.finish(docker.begin(command="check")).warnings("files_changed")[0].startswith("r2/frr.conf may have changed")
         assert docker.containers() == containers
     finally:
         containerlab("destroy")
@@ -83,6 +92,13 @@ def test_auto_never_falls_back_because_docker_is_down(standin, tmp_path):
 def test_a_missing_image_is_named(docker):
     docker.bgp((1, 2)).nodes["r2"]["image"] = "netdryrun-test-frr:missing"
     assert "the image netdryrun-test-frr:missing is not on this machine" in docker.run(UP).report["error"]
+
+
+def test_text_reaches_a_container_as_it_was_written(docker):
+    docker.host("h", """sh -c 'test "$$TEXT" = "$$(cat /expected)"'""", image=IMAGE, cmd="sleep 600", binds=["expected:/expected"],
+                env={"TEXT": '$$HOME {"a": \\ no\n# {${NOTHING:-}{ é'})
+    docker.write("expected", '$HOME {"a": \\ no\n# {{ é')
+    assert docker.run(ping("h", "127.0.0.1", count=1)).status == "passed"
 
 
 def test_a_template_is_rendered_by_containerlab(containerlab):

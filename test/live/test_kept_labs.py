@@ -15,7 +15,10 @@ def test_keep_check_exec_and_destroy(lab):
     lab.write("other/checks.yml", "lab: ../lab.clab.yml\nchecks: [{type: route, node: r2, prefix: 192.168.1.0/24}]\n")
     result = lab.check(options=["other/checks.yml"])
     assert result.status == "passed" and not result.report["tested"]["lab_deployed_by_this_run"]
-    assert "../r1/frr.conf" in result.report["tested"]["files"]
+    assert "../r1/frr.conf" in result.report["tested"]["files"] and not result.warnings("files_changed")
+    lab.configure(2, "ip route 10.9.0.0/16 blackhole")
+    result = lab.check(options=["other/checks.yml"])
+    assert result.status == "passed" and result.warnings("files_changed")[0].startswith("r2/frr.conf changed since the lab booted")
     assert lab.call("exec", ".", "r1", "--", "sh", "-c", "exit 7")[0] == 7
 
     screen, terminal = pty.openpty()

@@ -38,6 +38,14 @@ def test_every_form_shows_the_failure_and_keeps_text_as_text(netns):
         assert "<title>netdryrun: failed</title>" in shown and "&lt;/script&gt;&lt;img" in shown
 
 
+def test_a_boot_error_is_annotated_at_the_rejected_line(netns):
+    netns.env.update(GITHUB_ACTIONS="true", GITHUB_WORKSPACE=str(netns.folder.parent))
+    netns.router("r1", "hostname r1\nnonsense\n")
+    result = netns.run(UP)
+    assert [(error["node"], error["file"], error["line"]) for error in result.report["boot_errors"]] == [("r1", "r1/frr.conf", 2)]
+    assert re.findall(r"^::error (.*?),title", result.output, re.M) == ["file=lab/r1/frr.conf,line=2"]
+
+
 def test_a_run_without_a_verdict_is_an_error_in_junit(netns):
     netns.router("r1", "", daemons="")
     for checks, status in ([{**UP, "timeout": 1}], "inconclusive"), ([{**UP, "state": "x"}], "error"):

@@ -63,6 +63,11 @@ public:
     /// What runs on each node: as its files say, unless its processes have shown more.
     platform::Platforms platforms;
 
+    /// Says which files the lab booted with. `deploy` stores it with the lab, and `attach` brings it back.
+    std::string boot_record;
+    /// Instead, for a lab that another program deployed.
+    std::optional<std::chrono::sys_seconds> booted_at;
+
 private:
     const platform::LabDefinition& definition_;
     process::RealClock real_clock_;

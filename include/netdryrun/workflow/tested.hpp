@@ -11,4 +11,15 @@ report::Tested hash_files(const platform::LabDefinition& lab);
 /// The files that are no longer as in `tested`, or have appeared in a bound folder.
 Strings changed_since(const report::Tested& tested, const platform::LabDefinition& lab);
 
+/// What to keep with a lab that boots from these files. The check file is not among them: no node reads it.
+std::string boot_record_of(const report::Tested& tested, const platform::LabDefinition& lab);
+
+/// The files that are not as the record has them.
+Strings changed_since_boot(std::string_view boot_record, const report::Tested& tested,
+                           const platform::LabDefinition& lab);
+
+/// For a lab that has no record, the files that were written after it booted.
+Strings written_since_boot(std::chrono::sys_seconds booted_at, const report::Tested& tested,
+                           const platform::LabDefinition& lab);
+
 } // namespace netdryrun::workflow

@@ -13,7 +13,7 @@ namespace {
 using process::Access;
 
 constexpr Seconds containerlab_limit{3600}; // It may pull images and boot virtual machines.
-constexpr std::string_view made_network_marker = "made-network";
+constexpr std::string_view made_network_marker = "made-network", boot_record_name = "boot-record";
 
 fs::path containerlab_program() {
     if (auto program = process::find_program("containerlab"))
@@ -78,6 +78,10 @@ public:
         if (!is_foreign_)
             folder_ = found->deployed_file.parent_path();
         remember(containers, found->deployed_file);
+        if (!is_foreign_ && fs::exists(folder_ / boot_record_name))
+            boot_record = read_file(folder_ / boot_record_name);
+        else
+            booted_at = co_await creation_time(machine(), *found, stop);
         co_return true;
     }
 
@@ -180,6 +184,7 @@ private:
             co_await docker_has(machine(), "network", clab::management_network(topology()));
         if (!had_network)
             write_file(folder_ / made_network_marker, "");
+        write_file(folder_ / boot_record_name, boot_record);
         clab::write_copy(topology(), name_, folder_);
 
         const Strings arguments{"deploy", "--topo", copy().string()};

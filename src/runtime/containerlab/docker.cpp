@@ -48,4 +48,13 @@ Task<std::vector<Container>> list_containers(Machine& machine, Stop stop) {
     co_return containers;
 }
 
+Task<std::chrono::sys_seconds> creation_time(Machine& machine, const Container& container, Stop stop) {
+    const Strings inspect{"inspect", "--format", "{{.Created}}", container.id};
+    const auto utc = co_await docker(machine, inspect, stop);
+    std::tm time{};
+    if (strptime(utc.c_str(), "%FT%T", &time) == nullptr)
+        throw Error("docker inspect gave '{}' for a time", one_line(utc));
+    co_return std::chrono::sys_seconds(std::chrono::seconds(timegm(&time)));
+}
+
 } // namespace netdryrun::runtime

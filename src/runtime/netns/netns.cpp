@@ -12,6 +12,8 @@ namespace {
 
 using topology::Node;
 
+constexpr auto boot_record_file = "/netdryrun-boot-record"; // On one of the nodes.
+
 fs::path installed(const platform::HostSoftware& software) {
     const auto folders = fmt::format("{}:{}", process::system_path, join(software.folders, ":"));
     for (const auto folder : split(folders, ':'))
@@ -47,7 +49,8 @@ public:
             if (const auto* startup = startup_of(node))
                 installed(startup->host_software());
 
-        const auto layout = netns::lay_out(definition());
+        auto layout = netns::lay_out(definition());
+        layout.plan.nodes.front().files[boot_record_file] = boot_record;
         co_await start_keeper(layout.plan, stop);
 
         const auto wire = [&](const Node& node) {
@@ -70,6 +73,9 @@ public:
         pids_ = netns::parse_pids(line);
         nsenter_ = installed("nsenter", "util-linux");
         start_times_ = living_nodes();
+        for (const auto& [node, pid] : pids_)
+            if (const auto file = fmt::format("/proc/{}/root{}", pid, boot_record_file); std::ifstream(file))
+                boot_record = read_file(file);
         co_return true;
     }
 

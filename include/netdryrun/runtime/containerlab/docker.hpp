@@ -20,4 +20,6 @@ Task<bool> docker_has(Machine& machine, std::string kind, std::string name);
 /// Every lab's containers, running or not.
 Task<std::vector<Container>> list_containers(Machine& machine, Stop stop);
 
+Task<std::chrono::sys_seconds> creation_time(Machine& machine, const Container& container, Stop stop);
+
 } // namespace netdryrun::runtime
