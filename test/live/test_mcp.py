@@ -95,6 +95,12 @@ def test_files_can_stand_for_the_client(netns):
     assert [json.loads(line)["id"] for line in (netns.folder / "out").read_text().splitlines()] == [1, 2]
 
 
+def test_a_call_that_cannot_start_leaves_no_earlier_pass(netns, client):
+    for name, tool, arguments in ("netdryrun-report.json", "dry_run", {}), ("netdryrun-compare.json", "compare", {"before": ".."}):
+        evidence = netns.write(name, '{"status": "passed"}')
+        assert client.use(tool, **arguments)["status"] == json.loads(evidence.read_text())["status"] == "error"
+
+
 def test_a_failure_is_explained_and_stays_small(netns, client):
     netns.bgp((1, 2)).save(UP, *[route("r1", "192.168.2.0/24", present=False) for _ in range(2000)])
     valid = client.use("validate")
