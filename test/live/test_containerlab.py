@@ -95,7 +95,7 @@ def test_a_missing_image_is_named(docker):
 
 
 def test_text_reaches_a_container_as_it_was_written(docker):
-    docker.host("h", """sh -c 'test "$$TEXT" = "$$(cat /expected)"'""", image=IMAGE, cmd="sleep 600", binds=["expected:/expected"],
+    docker.host("h", """sh -c 'test "$$TEXT" = "$$(cat /expected)"'""", image=IMAGE, binds=["expected:/expected"],
                 env={"TEXT": '$$HOME {"a": \\ no\n# {${NOTHING:-}{ é'})
     docker.write("expected", '$HOME {"a": \\ no\n# {{ é')
     assert docker.run(ping("h", "127.0.0.1", count=1)).status == "passed"
