@@ -1,6 +1,5 @@
 #include "netdryrun/engine/census.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
 
 namespace netdryrun::engine {
 namespace {

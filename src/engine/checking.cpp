@@ -114,7 +114,14 @@ private:
         auto endless = terms();
         endless.not_before = process::never;
         Progress unseen;
-        co_await await_rest(lab_, endless, unseen, std::move(done));
+        try {
+            co_await await_rest(lab_, endless, unseen, done);
+        } catch (const Error&) {
+            if (done.stop_requested()) // Then that is why it failed.
+                co_return;
+            stop_.request();
+            throw;
+        }
     }
 
     // A check may be false for a moment while the lab converges. That only helps to tell when it lapsed.

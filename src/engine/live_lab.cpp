@@ -7,6 +7,21 @@ const platform::Control* LiveLab::control_of(const std::string& node) const {
     return own ? own->control() : nullptr;
 }
 
+Task<> LiveLab::require_no_losses(Stop stop) {
+    constexpr std::size_t most_shown = 6;
+    const auto census = co_await take_census(lab_, stop);
+    const auto losses = census.losses_since(census_);
+    Strings described;
+    for (const auto& loss : losses) {
+        std::string crash;
+        if (described.size() < most_shown)
+            crash = co_await crash_of(lab_, loss.node, loss.daemon, stop);
+        described.push_back(crash.empty() ? loss.text : fmt::format("{} ({})", loss.text, crash));
+    }
+    if (!described.empty())
+        throw Error("during the run, {}", join_some(described, most_shown));
+}
+
 Task<Outcome> LiveLab::run_alone(const std::string& node, const platform::Command& command, Stop stop) {
     const platform::Commands alone{command};
     const auto replies = co_await lab_.run(node, alone, stop);

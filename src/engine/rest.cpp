@@ -32,6 +32,10 @@ public:
             const auto began = lab_.now();
             const bool with_tables = terms_.with_tables && is_over(began);
             co_await look(with_tables);
+            // A router that has died will not come to rest.
+            if (const auto count = rest_.last_look.state.unreadable.size();
+                std::exchange(unreadable_, count) < count)
+                co_await lab_.require_no_losses(stop);
             look_took_ = lab_.now() - began;
             // A lab is given up on only for what a look saw that began after the deadline.
             if (is_over(history_.still_since() ? lab_.now() : began) && with_tables == terms_.with_tables)
@@ -175,6 +179,7 @@ private:
     RestHistory& history_;
     Seconds interval_;
     Seconds look_took_{0}, longest_delay_{0}, longest_timer_seen_{0};
+    std::size_t unreadable_ = 0;
     Rest rest_;
 };
 

@@ -36,7 +36,7 @@ bool may_mirror(const DownSession& near, const DownSession& far, const net::LabS
 std::optional<Warning> lasting_cause(const DownSession& down, const net::LabState& state,
                                      const topology::Topology& topology) {
     const auto because = [&](const char* code, const std::string& cause) {
-        return Warning{code, "", fmt::format("the session from {} was not awaited: {}", down.name(), cause)};
+        return Warning{code, "", fmt::format("{} ({})", down.name(), cause)};
     };
     const auto& session = *down.session;
     if (session.refused || session.held_by_prefix_limit || session.reset_by_prefix_limit)
@@ -69,6 +69,7 @@ std::optional<Warning> lasting_cause(const DownSession& down, const net::LabStat
 void sort_out_sessions(const net::LabState& state, const topology::Topology& topology,
                        const MeantDown& meant_down, LooseEnds& ends) {
     std::vector<DownSession> intended, hopeless, others;
+    std::map<std::string, Strings> causes_by_code;
     for (const auto& [node, own] : state.nodes)
         for (const auto& session : own.sessions)
             if (const auto peer =
@@ -89,7 +90,7 @@ void sort_out_sessions(const net::LabState& state, const topology::Topology& top
         const auto cause = lasting_cause(down, state, topology);
         if (!cause)
             return false;
-        ends.hopeless.push_back(*cause);
+        causes_by_code[cause->code].push_back(cause->text);
         // Unless its far end is hopeless too, or there is none.
         const auto is_far_end = [&](const DownSession& other) {
             return may_mirror(other, down, state, topology);
@@ -101,6 +102,9 @@ void sort_out_sessions(const net::LabState& state, const topology::Topology& top
         return true;
     });
     drop_far_ends_of(hopeless);
+    for (const auto& [code, causes] : causes_by_code)
+        ends.hopeless.push_back(
+            {code, "", "not awaited, as it cannot come up: BGP from " + join_some(causes, 6)});
     for (const auto& down : others)
         ends.awaited.push_back({down.name() + " is " + down.session->describe_state()});
 }

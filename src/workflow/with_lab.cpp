@@ -47,7 +47,7 @@ private:
 
         auto timers = options_.timers;
         timers.soak = options_.soak.value_or(lab_->clock().default_soak());
-        engine::LiveLab live(*lab_, facts(), timers, began_, stop_);
+        engine::LiveLab live(*lab_, census_, facts(), timers, began_, stop_);
         std::exception_ptr failure;
         try {
             co_await process::both(note_versions(live), work_unless_boot_failed(work, live));
@@ -56,7 +56,7 @@ private:
         }
         // A daemon that died says more than whatever came of that.
         if (report_.boot_errors.empty())
-            co_await require_no_losses();
+            co_await live.require_no_losses(stop_);
         if (failure)
             std::rethrow_exception(failure);
 
@@ -151,21 +151,6 @@ private:
                                     .what = daemon + " is switched on, but is not running",
                                     .cause = std::move(crash)});
         }
-    }
-
-    Task<> require_no_losses() {
-        constexpr std::size_t most_shown = 6;
-        const auto census = co_await engine::take_census(*lab_, stop_);
-        const auto losses = census.losses_since(census_);
-        Strings described;
-        for (const auto& loss : losses) {
-            std::string crash;
-            if (described.size() < most_shown)
-                crash = co_await engine::crash_of(*lab_, loss.node, loss.daemon, stop_);
-            described.push_back(crash.empty() ? loss.text : fmt::format("{} ({})", loss.text, crash));
-        }
-        if (!described.empty())
-            throw Error("during the run, {}", join_some(described, most_shown));
     }
 
     Task<> note_versions(engine::LiveLab& live) {

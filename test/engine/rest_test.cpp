@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(a_session_with_nothing_at_its_far_end_is_named_and_not_awai
     BOOST_TEST(report.duration.count() == 23);
     BOOST_TEST_REQUIRE(report.warnings.size() == 1U);
     BOOST_TEST(report.warnings[0].text ==
-               "the session from r1 to 10.0.0.2 was not awaited: r2 has no session back");
+               "not awaited, as it cannot come up: BGP from r1 to 10.0.0.2 (r2 has no session back)");
 }
 
 BOOST_AUTO_TEST_CASE(nor_is_the_far_end_of_one_that_was_refused) {

@@ -27,6 +27,15 @@ BOOST_AUTO_TEST_CASE(a_daemon_that_restarts_is_an_error) {
     EXPECT_CONTAINS(report.error, "toyd on r1 restarted");
 }
 
+BOOST_AUTO_TEST_CASE(one_that_dies_ends_the_run_at_once) {
+    network.daemon_pid = [](double t) { return t < 5 ? 20 : 21; };
+    network.answers = [](double t) { return t < 5; };
+    network.has_route = [](double) { return false; };
+    const auto report = run({route_check, guard_check});
+    EXPECT_CONTAINS(report.error, "toyd on r1 restarted");
+    BOOST_TEST(report.duration.count() == 6);
+}
+
 BOOST_AUTO_TEST_CASE(a_boot_fault_ends_the_run_before_any_waiting) {
     boot.errors.push_back({"r1", "r1.conf", 7, "a bad line"});
     const auto report = run({session_check});

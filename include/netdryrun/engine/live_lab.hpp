@@ -11,12 +11,13 @@ namespace netdryrun::engine {
 class LiveLab {
 public:
     /// Its reads end early once `stop` is asked for. `began` is the start of the run, by the lab's clock.
-    LiveLab(runtime::Lab& lab, Sampler::Facts facts, const Timers& timers, Seconds began, Stop stop)
-        : lab_(lab), facts_(std::move(facts)), timers_(timers), began_(began),
+    LiveLab(runtime::Lab& lab, const Census& census, Sampler::Facts facts, const Timers& timers,
+            Seconds began, Stop stop)
+        : lab_(lab), census_(census), facts_(std::move(facts)), timers_(timers), began_(began),
           sampler_(lab, facts_, std::move(stop)) {}
 
     /// The same lab for another watcher, with a stop and a history of its own.
-    LiveLab view(Stop stop) const { return {lab_, facts_, timers_, began_, std::move(stop)}; }
+    LiveLab view(Stop stop) const { return {lab_, census_, facts_, timers_, began_, std::move(stop)}; }
 
     const topology::Topology& topology() const { return lab_.topology(); }
     const platform::Platforms& platforms() const { return lab_.platforms; }
@@ -39,10 +40,14 @@ public:
     /// Runs a platform's procedure on the node.
     Task<> perform(std::string node, const platform::Script::Procedure& procedure, Stop stop);
 
+    /// Throws Error if a node or a daemon has died or restarted since the lab booted.
+    Task<> require_no_losses(Stop stop);
+
 private:
     Task<Outcome> run_alone(const std::string& node, const platform::Command& command, Stop stop);
 
     runtime::Lab& lab_;
+    const Census& census_;
     Sampler::Facts facts_;
     Timers timers_;
     Seconds began_;

@@ -168,7 +168,11 @@ private:
     static std::string start_time_of(int pid) {
         const auto processes =
             platform::parse_process_stats(first_line_of(fmt::format("/proc/{}/stat", pid)));
-        return processes.empty() ? "" : processes.begin()->start_time;
+        // A node that is ending has lost its root, but is no zombie until its last process is reaped.
+        std::error_code ignored;
+        return processes.empty() || !fs::exists(fmt::format("/proc/{}/root", pid), ignored)
+                   ? ""
+                   : processes.begin()->start_time;
     }
 
     std::map<std::string, std::string> living_nodes() const {
