@@ -15,6 +15,7 @@ class Fabric:
 
     size: int
     links: list[tuple[int, int]]
+    with_igp: bool = False  # OSPF, with BFD, on every link.
 
     @property
     def routers(self) -> list[str]:
@@ -32,6 +33,8 @@ class Fabric:
         lines = ["interface lo", *(f" ip address 10.{n}.{i}.1/24" for i in range(NETWORKS_PER_ROUTER))]
         for peer, own, _ in self.neighbors(n):
             lines += [f"interface to{peer}", f" ip address {own}/31"]
+            lines += [" ip ospf area 0", " ip ospf network point-to-point", " ip ospf bfd"] * self.with_igp
+        lines += ["router ospf"] * self.with_igp
         lines += [f"router bgp {64512 + n}", f" bgp router-id 10.{n}.0.1", " no bgp ebgp-requires-policy"]
         lines += [f" neighbor {theirs} remote-as {64512 + peer}" for peer, _, theirs in self.neighbors(n)]
         lines += [" address-family ipv4 unicast", *(f"  network 10.{n}.{i}.0/24" for i in range(NETWORKS_PER_ROUTER))]
@@ -65,7 +68,7 @@ class Fabric:
 
     def write(self, folder: Path, image: str, checks: list[Check], more: dict[str, object]) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "daemons").write_text("bgpd=yes\n")
+        (folder / "daemons").write_text("bgpd=yes\n" + "ospfd=yes\nbfdd=yes\n" * self.with_igp)
         for n in range(self.size):
             (folder / f"r{n}.conf").write_text(self.config(n))
         defaults = {"kind": "linux", "image": image, "image-pull-policy": "never", "network-mode": "none",

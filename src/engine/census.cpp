@@ -1,6 +1,5 @@
 #include "netdryrun/engine/census.hpp"
 
-
 namespace netdryrun::engine {
 namespace {
 
