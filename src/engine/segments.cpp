@@ -8,6 +8,8 @@ Segments::Segments(const topology::Topology& topology, const net::LabState& stat
         const bool is_cut = std::ranges::any_of(
             cuts, [&](const auto& end) { return topology.link_at(end.node, end.interface) == &link; });
         for (const auto& end : link.ends) {
+            join({end.node, net::kernel_name(state.of(end.node).ports, end.interface)},
+                 {end.node, end.interface});
             if (!is_cut)
                 join({end.node, end.interface}, {link.ends[0].node, link.ends[0].interface});
             if (routed || topology.find(end.node)->is_bridge())

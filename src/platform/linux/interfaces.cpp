@@ -46,6 +46,10 @@ Pending<net::Ports> read_ports(Dialogue& dialogue) {
             port.joined_to = master[1];
         else if (names.size() > 1 && !contains(line, "link-netns") && names.back() != "NONE")
             port.joined_to = names.back();
+        for (const auto property : split(line, '\\'))
+            if (const auto pair = words(property);
+                pair.size() == 2 && is_one_of(pair[0], {"alias", "altname"}))
+                port.other_names.emplace_back(pair[1]);
         if (contains(parts[2], "NOARP,MASTER"))
             vrfs.emplace(names.front());
     }

@@ -63,10 +63,12 @@ private:
 Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
                          const net::LabState& before, const net::LabState& now) {
     Strings survivors;
-    for (const auto& end : cuts)
-        if (const auto& ports = now.of(end.node).ports;
-            !ports.contains(end.interface) || ports.at(end.interface).has_carrier)
+    for (const auto& end : cuts) {
+        const auto& ports = now.of(end.node).ports;
+        if (const auto port = ports.find(net::kernel_name(ports, end.interface));
+            port == ports.end() || port->second.has_carrier)
             survivors.push_back(end.str() + " is not seen down");
+    }
 
     const CutReview review(topology, cuts, before);
     for (const auto& [node, own] : before.nodes)
