@@ -132,14 +132,16 @@ def test_sr_linux_end_to_end_against_a_stand_in(docker):
         "netns exec srbase-default ping -c 5 "*) exec cat /captures/ping_ok.txt ;; esac; exec /usr/bin/ip "$@" """)
     docker.replace_program("s1", "sr_cli", """cd /captures
         [ -e /booted ] || { touch /booted; cat error_no_schema.stderr >&2; exit 1; }
-        case $3 in
-        *"* protocols bgp"*) echo '{"network-instance": [{"name": "default", "protocols": {"bgp":'; cat neighbors_asloop.json; echo '}}]}' ;;
-        *"default protocols bgp neighbor *") cat neighbors_asloop.json ;;
-        *"ipv4-unicast ipv4-unicast") cat rib_tree_asloop.json ;;
-        *"ipvrf route-table"*) cat routes_vrf.json ;;
-        *"RED oper-state") cat instance_down.json ;;
-        *oper-state) cat instance_up.json ;;
-        *) cat empty.json ;;
+        [ "$# $1 $2" = "3 --output-format json" ] || exit 2
+        case ${3#info from state /} in
+        "network-instance * protocols bgp neighbor *") echo '{"network-instance": [{"name": "default", "protocols": {"bgp":'; cat neighbors_asloop.json; echo '}}]}' ;;
+        "network-instance default protocols bgp neighbor *") cat neighbors_asloop.json ;;
+        "network-instance default bgp-rib afi-safi ipv4-unicast ipv4-unicast") cat rib_tree_asloop.json ;;
+        "network-instance ipvrf route-table ipv4-unicast route 10.77.0.0/24 "*) cat routes_vrf.json ;;
+        "network-instance RED oper-state") cat instance_down.json ;;
+        "network-instance default oper-state" | "network-instance ipvrf oper-state") cat instance_up.json ;;
+        "network-instance "*" route-table ipv4-unicast route 0.0.0.0/0 "* | "network-instance "*" ipv4-unicast local-rib route "*) cat empty.json ;;
+        *) cat error_no_schema.stderr >&2; exit 1 ;;
         esac""")
     docker.save(session("s1", "10.0.100.2"), prefixes("s1", "10.0.100.2", exact=1), route("s1", "10.77.0.0/24", vrf="ipvrf"),
                 ping("s1", "8.8.8.8", count=5), route("s1", "0.0.0.0/0", present=False),

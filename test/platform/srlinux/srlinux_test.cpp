@@ -27,7 +27,12 @@ platform::Reply edited(const std::string& name, std::string_view from, std::stri
 
 std::string on_srl(const std::string& keys, std::vector<std::pair<std::string, platform::Reply>> script) {
     script.emplace_back("oper-state", capture("instance_up.json"));
-    script.emplace_back("sr_cli", capture("empty.json"));
+    // A lookup that finds nothing is answered with an empty object. A path that it does not know is refused.
+    for (const std::string family : {"ipv4-unicast", "ipv6-unicast"})
+        for (const auto& table :
+             {"route-table " + family, fmt::format("bgp-rib afi-safi {0} {0} local-rib", family)})
+            script.emplace_back(table + " route ", capture("empty.json"));
+    script.emplace_back("sr_cli", capture("error_no_schema.stderr"));
     return test::sample("node: s1, " + keys, test::scripted(std::move(script)));
 }
 
