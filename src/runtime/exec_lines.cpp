@@ -25,13 +25,15 @@ bool only_readds_addresses(const topology::ExecLine& line, const Outcome& outcom
 std::optional<platform::BootError> exec_error(const topology::Topology& topology, const topology::Node& node,
                                               const topology::ExecLine& line, const Outcome& outcome) {
     // The line itself may be what starts a router on a node that seemed a plain host.
-    const bool was_refused = std::ranges::any_of(platform::all_platforms(), [&](const auto* platform) {
-        return platform->startup() && platform->startup()->has_refused(node, line, outcome);
-    });
-    if ((outcome.succeeded() && !was_refused) || only_readds_addresses(line, outcome))
+    std::optional<std::string> refusal;
+    for (const auto* platform : platform::all_platforms())
+        if (platform->startup() && !refusal)
+            refusal = platform->startup()->refusal(node, line, outcome);
+    if (!refusal && (outcome.succeeded() || only_readds_addresses(line, outcome)))
         return std::nullopt;
     return platform::BootError{node.name, topology.shown, line.position.line,
-                               fmt::format("exec '{}' failed", one_line(line.text)), outcome.complaint()};
+                               fmt::format("exec '{}' failed", one_line(line.text)),
+                               refusal.value_or(outcome.complaint())};
 }
 
 } // namespace netdryrun::runtime

@@ -1,5 +1,6 @@
 #include "netdryrun/runtime/hosted_lab.hpp"
 
+#include "netdryrun/runtime/await_router.hpp"
 #include "netdryrun/runtime/exec_lines.hpp"
 
 namespace netdryrun::runtime {
@@ -24,16 +25,31 @@ Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop st
                         std::move(stop));
 }
 
+Task<Outcome> HostedLab::ask_cli(const std::string& node, const platform::Command& command, Stop stop) {
+    const Commands commands{command};
+    const auto replies = co_await run(node, commands, stop);
+    co_return *replies.front();
+}
+
+Task<platform::Processes> HostedLab::processes_if_any(const std::string& node, Stop stop) {
+    try {
+        co_return co_await processes(node, stop);
+    } catch (const Error&) {
+        co_return platform::Processes();
+    }
+}
+
 Task<> HostedLab::run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop) {
     const auto place = co_await machine_.booting_nodes().enter(stop);
     const platform::Script::Procedure procedure = [&](platform::Script& script) { boot.add(step(script)); };
     const CommandRunner runner = [&](const platform::Command& command) {
-        return run_once(node.name, command.argv, stop);
+        return command.cli ? ask_cli(node.name, command, stop) : run_once(node.name, command.argv, stop);
     };
     co_await perform(node.name, procedure, runner);
 }
 
-Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop) {
+Task<> HostedLab::run_exec_lines(const topology::Node& node, Boot& boot, Stop stop) {
+    const auto before = co_await processes_if_any(node.name, stop);
     for (const auto& line : node.exec) {
         const auto outcome = co_await run_once(node.name, line.argv, stop);
         if (auto error = exec_error(topology(), node, line, outcome)) {
@@ -41,6 +57,26 @@ Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop)
             boot.errors.push_back(std::move(*error));
         }
     }
+    const auto after = co_await processes_if_any(node.name, stop);
+    recognise(node.name, after);
+    const auto* startup = startup_of(node);
+    const auto is_new_daemon = [&](const platform::Process& process) {
+        return !before.contains(process) && platforms.at(node.name)->is_daemon(process.name);
+    };
+    if (!startup || std::ranges::none_of(after, is_new_daemon))
+        co_return;
+    close_channels(); // A command line that is open knows nothing of the new daemons.
+    co_await await_router(*this, node, *startup, boot_step_limit, stop);
+    const BootStep review = [&](platform::Script& script) {
+        return startup->review_start_by_exec(node, script);
+    };
+    if (std::ranges::find(boot.errors, node.name, &platform::BootError::node) == boot.errors.end())
+        co_await run_boot_step(node, review, boot, stop);
+}
+
+Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop) {
+    if (!node.exec.empty())
+        co_await run_exec_lines(node, boot, stop);
     if (!platform::is_linux(node) || !node.has_management_interface())
         co_return;
     // These modes share another's network: the routes are not ours to remove.

@@ -43,20 +43,23 @@ private:
         else
             co_await attach();
         census_ = co_await engine::take_census(*lab_, stop_);
-        co_await review_boot();
+        for (const auto& node : definition_.topology.nodes)
+            if (!census_.nodes.contains(node.name))
+                throw Error("node {} is not running", node.name);
 
         auto timers = options_.timers;
         timers.soak = options_.soak.value_or(lab_->clock().default_soak());
         engine::LiveLab live(*lab_, census_, facts(), timers, began_, stop_);
+        co_await note_versions(live);
+        co_await review_boot(live);
         std::exception_ptr failure;
         try {
-            co_await process::both(note_versions(live), work_unless_boot_failed(work, live));
+            co_await work(live, boot_, stop_);
         } catch (const Error&) {
             failure = std::current_exception();
         }
         // A daemon that died says more than whatever came of that.
-        if (report_.boot_errors.empty())
-            co_await live.require_no_losses(stop_);
+        co_await live.require_no_losses(stop_);
         if (failure)
             std::rethrow_exception(failure);
 
@@ -74,16 +77,6 @@ private:
         for (const auto& node : boot_.routed_by_management)
             facts[node].management_interface = topology::management_interface;
         return facts;
-    }
-
-    Task<> work_unless_boot_failed(const Work& work, engine::LiveLab& live) {
-        if (!options_.allow_boot_errors && !boot_.errors.empty()) {
-            report_.boot_errors = boot_.errors;
-            throw Error("{}", platform::explain(boot_.errors));
-        }
-        for (const auto& error : boot_.errors)
-            report_.warnings.push_back({"boot_error", error.node, error.str()});
-        co_await work(live, boot_, stop_);
     }
 
     Task<> deploy() {
@@ -132,25 +125,30 @@ private:
                              join_some(changed), lab_->boot_record.empty() ? "may have " : "")});
     }
 
-    Task<> review_boot() {
-        for (const auto& node : definition_.topology.nodes) {
-            if (!census_.nodes.contains(node.name))
-                throw Error("node {} is not running", node.name);
-            if (const auto* own = or_empty(lab_->platforms, node.name); own && own->startup())
-                co_await note_missing_daemons(node, *own->startup());
-        }
+    Task<> review_boot(engine::LiveLab& live) {
+        const auto review = [&](const report::NodeInfo& node) { return review_router(node, live); };
+        co_await process::for_each(report_.environment.nodes, review);
         std::ranges::stable_sort(boot_.errors, {}, &platform::BootError::node);
+        std::ranges::stable_sort(boot_.warnings, {}, &Warning::node);
         std::ranges::copy(boot_.warnings, std::back_inserter(report_.warnings));
+        if (!options_.allow_boot_errors && !boot_.errors.empty()) {
+            report_.boot_errors = boot_.errors;
+            throw Error("{}", platform::explain(boot_.errors));
+        }
+        for (const auto& error : boot_.errors)
+            report_.warnings.push_back({"boot_error", error.node, error.str()});
     }
 
-    Task<> note_missing_daemons(const topology::Node& node, const platform::Startup& startup) {
-        const auto missing = startup.missing_daemons(node, census_.daemons.at(node.name));
-        for (const auto& daemon : missing) {
-            auto crash = co_await engine::crash_of(*lab_, node.name, daemon, stop_);
-            boot_.errors.push_back({.node = node.name,
-                                    .what = daemon + " is switched on, but is not running",
-                                    .cause = std::move(crash)});
-        }
+    Task<> review_router(const report::NodeInfo& node, engine::LiveLab& live) {
+        const auto* own = or_empty(lab_->platforms, node.name);
+        if (!own || !own->startup())
+            co_return;
+        const platform::RunningRouter router{definition_.topology, *definition_.topology.find(node.name),
+                                             node.software, census_.daemons.at(node.name)};
+        const platform::Script::Procedure review = [&](platform::Script& script) {
+            boot_.add_causes(own->startup()->review_router(router, script));
+        };
+        co_await live.perform(node.name, review, stop_);
     }
 
     Task<> note_versions(engine::LiveLab& live) {

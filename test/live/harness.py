@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 STANDINS = Path(__file__).parent / "standins"
 PROGRAM = os.environ.get("NETDRYRUN", str(ROOT / "build/netdryrun"))
-IMAGE = "netdryrun-test-frr:10"
+IMAGE = "netdryrun-test-frr:10-busybox"
 EXIT_OF = {"passed": 0, "failed": 1, "error": 2, "inconclusive": 3}
 
 # The timer rules are tested on a fake clock. These tests are about what real routers say.

@@ -1,7 +1,7 @@
 """Labs that would fool a simple runner, each beside a healthy twin."""
 
 import pytest
-from harness import host_has_frr_10, ping, prefixes, read_until, route, session
+from harness import ping, prefixes, read_until, route, session
 
 UP = session("r1", "10.0.12.2")
 NO_DEFAULT = route("r1", "0.0.0.0/0", protocol="bgp", present=False)
@@ -36,12 +36,8 @@ def test_a_skipped_line_in_a_daemons_own_file_is_an_error(lab):
     lab.write("bgpd.conf", "router bgp 1\n nieghbor 10.0.0.1 remote-as 2\n")
     lab.nodes["r1"] = {"binds": ["daemons:/etc/frr/daemons", "bgpd.conf:/etc/frr/bgpd.conf"]}
     assert "bgpd.conf:2: FRR rejected 'nieghbor" in lab.run(UP).report["error"]
-    if lab.runtime == "netns":
-        lab.write("bgpd.conf", "router bgp 1\n neighbor 10.0.0.1 shutdown\n")
-        error = lab.run(UP).report["error"]
-        # FRR 10.3's bgpd often crashes as it words this refusal.
-        has_crashed = host_has_frr_10() and "bgpd.conf: FRR rejected part of the file (a daemon died" in error
-        assert has_crashed or "bgpd.conf:2: FRR rejected 'neighbor" in error
+    lab.write("bgpd.conf", "router bgp 1\n neighbor 10.0.0.1 shutdown\n")
+    assert "bgpd.conf:2: FRR rejected 'neighbor" in lab.run(UP).report["error"]
 
 
 def test_the_files_that_mgmtd_reads_from_frr_9_are_judged_like_the_others(netns):

@@ -21,6 +21,13 @@ struct NodeSetup {
     std::map<std::string, std::string> sysctls;
 };
 
+struct RunningRouter {
+    const topology::Topology& topology;
+    const topology::Node& node;
+    std::string software; ///< Empty if it did not say.
+    Processes daemons;
+};
+
 /// How a platform's routers start, and how to tell that one does not run what its files say.
 class Startup {
 public:
@@ -39,17 +46,27 @@ public:
 
     // In its own image, where it starts by itself.
 
+    /// Variables that make the image tell more about its start.
+    virtual std::map<std::string, std::string> environment(const Node& node) const = 0;
+    /// For a node that has some of the platform's files, and neither its name nor its processes: false if it
+    /// is a plain host that has only inherited them.
+    virtual bool is_meant_to_run(const Node& node, Script& script) const = 0;
     virtual bool is_loading(const Processes& processes) const = 0;
-    /// Finds what went wrong in the start that `log` is about.
-    virtual BootFindings review_start(const Node& node, std::string_view log, Script& script) const = 0;
+    /// The daemons that are sure to start, and are not among `processes` yet.
+    virtual Strings awaited_daemons(const Node& node, const Processes& processes) const = 0;
+    /// Finds what went wrong in the start that `log` is about, and that has left `processes`.
+    virtual BootFindings review_start(const Node& node, std::string_view log, const Processes& processes,
+                                      Script& script) const = 0;
 
     // Either way.
 
-    /// Whether the router refused what an `exec` line told it, whatever the exit status.
-    virtual bool has_refused(const Node& node, const topology::ExecLine& line,
-                             const Outcome& outcome) const = 0;
-    /// The daemons that the node's files switch on and that are not among `processes`.
-    virtual Strings missing_daemons(const Node& node, const Processes& processes) const = 0;
+    /// Why the router refused what an `exec` line told it, if it did, whatever the exit status.
+    virtual std::optional<std::string> refusal(const Node& node, const topology::ExecLine& line,
+                                               const Outcome& outcome) const = 0;
+    /// Finds what went wrong where `exec` lines have started daemons.
+    virtual BootFindings review_start_by_exec(const Node& node, Script& script) const = 0;
+    /// Once the lab is up: finds software that is too old, and what the files ask for that no daemon does.
+    virtual BootFindings review_router(const RunningRouter& router, Script& script) const = 0;
     /// Prints why the daemon crashed on its first line, or fails if it did not.
     virtual Command crash_report(const std::string& daemon) const = 0;
 };

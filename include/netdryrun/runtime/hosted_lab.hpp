@@ -36,6 +36,9 @@ protected:
     /// Runs one command in a process of its own, with its errors among its output.
     Task<Outcome> run_once(const std::string& node, Strings argv, Stop stop);
 
+    /// None if the node cannot be asked, as a host without a shell cannot.
+    Task<platform::Processes> processes_if_any(const std::string& node, Stop stop);
+
     /// Runs a step of a router's start once there is room for it, and notes what that finds.
     using BootStep = std::function<platform::BootFindings(platform::Script&)>;
     Task<> run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop);
@@ -46,6 +49,10 @@ protected:
     void close_channels() { machine_.channels().close_all(this); }
 
 private:
+    /// The command line stays open for the checks, so asking it during the boot starts nothing more.
+    Task<Outcome> ask_cli(const std::string& node, const platform::Command& command, Stop stop);
+    Task<> run_exec_lines(const topology::Node& node, Boot& boot, Stop stop);
+
     Machine& machine_;
 };
 

@@ -1,16 +1,13 @@
 #include "netdryrun/platform/frr/boot.hpp"
 
-#include "netdryrun/platform/frr/rejections.hpp"
+#include "netdryrun/platform/frr/daemons.hpp"
+#include "netdryrun/platform/frr/load_log.hpp"
+#include "netdryrun/platform/frr/review.hpp"
 #include "netdryrun/platform/frr/watchfrr.hpp"
 #include "netdryrun/topology/expand.hpp"
 
 namespace netdryrun::platform::frr {
 namespace {
-
-// A daemon gets what mgmtd read for it, and may refuse it, only some time after it has connected.
-constexpr std::string_view await_mgmtd_handover =
-    R"(until vtysh -c 'show mgmt backend-adapter all' | grep -qw "$0"; do sleep 0.1; done
-until sleep 0.2; vtysh -c 'show mgmt transaction all' | grep -q 'Total: 0'; do :; done)";
 
 std::string startup_config_of(const Node& node) {
     const auto text =
@@ -18,11 +15,6 @@ std::string startup_config_of(const Node& node) {
     if (topology::is_template(text))
         throw Error("the startup-config of {} is a Go template; use --runtime containerlab", node.name);
     return topology::expand_environment(text);
-}
-
-// Where a daemon logs what it makes of a configuration file of its own.
-std::string boot_log_of(const std::string& daemon) {
-    return "/run/frr/" + daemon + ".boot";
 }
 
 std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
@@ -36,8 +28,9 @@ std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
             options += " -F " + profile;
         if (!has_integrated_config(node))
             options += " --log file:" + boot_log_of(name);
-        const auto instances = daemons.setting(name + "_instances");
-        for (const auto instance : split(instances, ',')) {
+        auto instances = daemons.instances(name);
+        instances.resize(std::max<std::size_t>(instances.size(), 1));
+        for (const auto& instance : instances) {
             auto argv = topology::split_command(
                 instance.empty() ? options : fmt::format("{} -n {}", options, instance));
             argv.insert(argv.begin(), {(folder / name).string(), "-d"});
@@ -47,61 +40,42 @@ std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
     return commands;
 }
 
-// Has vtysh parse the files without applying them.
-void lint_files(const Node& node, Script& script, BootErrors& errors) {
-    for (const auto& path : config_files(node)) {
-        const auto& outcome = script.run({{"vtysh", "--dryrun", "--inputfile", path}});
-        if (!outcome.failure.empty())
-            throw Error("cannot check {}: {}", path, outcome.failure);
-        note_rejected_lines(node, path, outcome.output, errors);
-    }
-}
-
-void load_integrated_config(const Node& node, Script& script, BootErrors& errors) {
-    const auto& outcome = script.run({{"vtysh", "--boot"}});
-    note_rejected_lines(node, std::string(config_file), outcome.output, errors);
-    if (!outcome.succeeded() && errors.empty())
-        throw Error("cannot load its FRR configuration: {}", outcome.complaint());
-}
-
-// Each daemon has read its own file by the time that it answers vtysh.
-void review_daemon_configs(const Node& node, bool has_mgmtd, Script& script, BootErrors& errors) {
-    const auto boot_log = [&](const std::string& daemon) {
-        return script.run({{"cat", boot_log_of(daemon)}}).output;
-    };
-    const auto& running = script.must_run({{"vtysh", "-c", "show daemons"}}, "reach its FRR daemons");
-    if (has_mgmtd && !contains(running, "mgmtd"))
-        throw Error("FRR's mgmtd died while it was loading the daemons' files");
-    lint_files(node, script, errors);
-
-    const auto mgmtd_log = has_mgmtd ? boot_log("mgmtd") : "";
-    for (const auto& path : config_files(node)) {
-        const auto daemon = fs::path(path).stem().string();
-        const bool is_shared = is_read_by_mgmtd(path, mgmtd_log);
-        if (is_shared && contains(running, daemon))
-            script.must_run({{"sh", "-c", std::string(await_mgmtd_handover), daemon}},
-                            "see mgmtd configure its daemons");
-        auto log = boot_log(daemon);
-        if (is_shared)
-            log = joint_log(path, read_file(node.bound_file(path).value()), log, mgmtd_log);
-        note_rejected_lines(node, path, log, errors);
-    }
-}
-
-// The log by which to tell whether the configuration was taken.
-std::string log_of_orderly_start(const Node& node, std::string_view log, Script& script,
-                                 BootFindings& findings) {
-    const auto undisturbed = watchfrr::log_before_interference(log);
-    if (!undisturbed)
-        return std::string(log);
-    if (!watchfrr::can_start_again(node, log))
-        throw watchfrr::lost_configuration();
+// Gives what the new start printed.
+std::string start_again(const Node& node, const std::string& because, Script& script,
+                        BootFindings& findings) {
     const auto& start = script.run({watchfrr::orderly_start()});
     if (!start.succeeded())
-        throw Error("{}, and FRR could not be started again: {}", watchfrr::interfered, start.complaint());
-    findings.warnings.push_back(
-        {"frr_restarted", node.name, fmt::format("{}, so FRR was started again", watchfrr::interfered)});
-    return std::string(*undisturbed) + start.output;
+        throw Error("{}, and FRR could not be started again: {}", because, start.complaint());
+    findings.warnings.push_back({"frr_restarted", node.name, because + ", so FRR was started again"});
+    return start.output;
+}
+
+// What FRR printed in a start that nothing disturbed, which may take a second one.
+std::string orderly_log(const Node& node, std::string_view log, const Processes& processes, Script& script,
+                        BootFindings& findings) {
+    const auto undisturbed = watchfrr::log_before_interference(log);
+    const bool can_start_again = watchfrr::can_start_again(node, log);
+    // containerlab adds links while FRR starts, and now and then FRR 10.3's zebra crashes on one.
+    if (can_start_again && (undisturbed || !has_process(processes, "zebra")))
+        if (const auto& crash = script.run(crash_log("zebra")); crash.succeeded() && !crash.output.empty())
+            return start_again(
+                node, fmt::format("zebra crashed as it started ({})", one_line(lines(crash.output).front())),
+                script, findings);
+    if (!undisturbed)
+        return std::string(watchfrr::log_of_start(log));
+    if (!can_start_again)
+        throw watchfrr::lost_configuration();
+    return std::string(watchfrr::log_of_start(*undisturbed)) +
+           start_again(node, std::string(watchfrr::interfered), script, findings);
+}
+
+// In the log of a start by another script than the image's, most of what is unknown is from other programs.
+std::string without_chatter(std::string_view log) {
+    std::string kept;
+    for (const auto entry : lines(log))
+        if (const auto read = read_load_log(entry); read.remarks.empty() || read.remarks.front().is_complaint)
+            kept += fmt::format("{}\n", entry);
+    return kept;
 }
 
 } // namespace
@@ -126,21 +100,41 @@ void prepare_node(const Node& node, NodeSetup& setup) {
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script) {
     for (const auto& command : daemon_commands(node, folder))
         script.must_run({command}, "start " + fs::path(command.front()).filename().string());
-    BootFindings findings;
-    if (has_integrated_config(node))
-        load_integrated_config(node, script, findings.errors);
-    else
-        review_daemon_configs(node, fs::exists(folder / "mgmtd"), script, findings.errors);
+    if (!has_integrated_config(node))
+        return review_daemon_configs(node, script);
+    const auto& load = script.run({{"vtysh", "--boot"}});
+    if (!load.failure.empty())
+        throw Error("cannot load its FRR configuration: {}", load.failure);
+    auto findings = review_integrated_config(node, load.output, script);
+    if (!load.succeeded() && findings.errors.empty() && read_load_log(load.output).refusals.empty())
+        throw Error("cannot load its FRR configuration: {}", load.complaint());
     return findings;
 }
 
-BootFindings review_image_start(const Node& node, std::string_view log, Script& script) {
+std::map<std::string, std::string> image_environment(const Node& node) {
+    if (has_integrated_config(node) || config_files(node).empty())
+        return {};
+    // FRR's start script evaluates this for each daemon, unless the daemons file sets it.
+    return {{"frr_global_options", "--log file:" + boot_log_of("$daemon")}};
+}
+
+BootFindings review_image_start(const Node& node, std::string_view log, const Processes& processes,
+                                Script& script) {
     BootFindings findings;
-    const auto orderly_log = log_of_orderly_start(node, log, script, findings);
-    if (has_integrated_config(node))
-        note_rejected_lines(node, std::string(config_file), orderly_log, findings.errors);
-    lint_files(node, script, findings.errors);
+    auto printed = orderly_log(node, log, processes, script, findings);
+    if (!has_integrated_config(node)) {
+        findings.add(review_daemon_configs(node, script));
+        return findings;
+    }
+    if (!watchfrr::is_in_foreground(log)) // What vtysh printed may have gone elsewhere.
+        printed = without_chatter(printed) + lint(std::string(config_file), script);
+    findings.add(review_integrated_config(node, printed, script));
     return findings;
+}
+
+BootFindings review_late_start(const Node& node, Script& script) {
+    return {has_integrated_config(node) ? review_integrated_config(node, "", script).errors
+                                        : review_daemon_configs(node, script).errors};
 }
 
 } // namespace netdryrun::platform::frr

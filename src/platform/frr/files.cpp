@@ -13,6 +13,11 @@ const input::Yaml* daemon_list_in(const topology::OtherKey& key) {
     return own ? own->find("daemons") : nullptr;
 }
 
+const Strings& program_folders() {
+    static const Strings folders{"/usr/lib/frr", "/usr/libexec/frr", "/usr/local/lib/frr"};
+    return folders;
+}
+
 const Strings& daemon_names() {
     static const Strings names{"zebra",  "mgmtd",  "bgpd",    "ripd",  "ripngd",  "ospfd", "ospf6d",
                                "isisd",  "babeld", "pimd",    "pim6d", "ldpd",    "nhrpd", "eigrpd",
@@ -37,6 +42,12 @@ DaemonsFile::DaemonsFile(std::string_view text) {
 
 bool DaemonsFile::enabled(const std::string& daemon) const {
     return is_one_of(daemon, {"zebra", "mgmtd", "staticd"}) || !is_one_of(setting(daemon), {"", "no", "0"});
+}
+
+Strings DaemonsFile::instances(const std::string& daemon) const {
+    const auto list = replace_all(setting(daemon + "_instances"), ",", " ");
+    const auto numbers = words(list);
+    return {numbers.begin(), numbers.end()};
 }
 
 std::string DaemonsFile::setting(const std::string& name) const {
@@ -70,9 +81,49 @@ Strings config_files(const Node& node) {
     const DaemonsFile daemons(daemons_file_text(node));
     Strings paths;
     for (const auto& daemon : daemon_names())
-        if (auto path = "/etc/frr/" + daemon + ".conf"; daemons.enabled(daemon) && node.bound_file(path))
+        if (auto path = config_file_of(daemon); daemons.enabled(daemon) && node.bound_file(path))
             paths.push_back(std::move(path));
     return paths;
+}
+
+std::string config_file_of(const std::string& daemon) {
+    return fmt::format("{}/{}.conf", config_folder, daemon);
+}
+
+ConfigFile load_config_file(const Node& node, const std::string& path) {
+    ConfigFile file{.node = node.name, .path = path, .shown = path};
+    auto source = node.bound_file(path);
+    if (!source && path == config_file && is_own_kind(node.kind)) {
+        file.statements = parse_statements(node.inline_startup_config);
+        if (!node.startup_config.empty())
+            source = node.startup_config;
+    }
+    if (source) {
+        file.shown = as_the_user_knows(*source);
+        file.statements = parse_statements(read_file(*source));
+    }
+    // Which lines of a template are used is not known here.
+    if (std::ranges::any_of(file.statements, [](auto& each) { return contains(each.text, "{{"); }))
+        file.statements.clear();
+    return file;
+}
+
+std::string as_the_user_knows(const fs::path& file) {
+    const auto here = fs::current_path();
+    return (is_within(file, here) ? file.lexically_relative(here) : file).string();
+}
+
+bool is_named_in_commands(const Node& node, const std::string& path) {
+    const auto name = fs::path(path).filename().string();
+    const auto switches = daemons_file_text(node);
+    return contains(linux_host::exec_text(node) + join(node.command), name) ||
+           std::ranges::any_of(lines(switches), [&](auto line) {
+               return !trim(line).starts_with('#') && contains(line, path);
+           });
+}
+
+Warning never_read(const ConfigFile& file, std::string_view because) {
+    return {"file_not_read", file.node, fmt::format("FRR never reads {}, since {}", file.shown, because)};
 }
 
 std::string configuration_text(const Node& node) {

@@ -11,11 +11,13 @@ public:
     std::string_view name() const override { return "frr"; }
 
     bool is_named_by(const Node& node) const override {
-        return is_own_kind(node.kind) || contains(lower(node.image), "frr");
+        // A bridge or the host may inherit an image, and has no use for it.
+        const bool runs_image = !node.is_bridge() && !is_one_of(node.kind, {"host", "ext-container"});
+        return is_own_kind(node.kind) || (runs_image && contains(lower(node.image), "frr"));
     }
 
     bool is_configured_on(const Node& node) const override {
-        return node.kind == "linux" && node.bound_file(daemons_file);
+        return node.kind == "linux" && (node.bound_file(daemons_file) || !config_files(node).empty());
     }
 
     // Quagga has a zebra too, but no staticd.

@@ -1,153 +1,239 @@
 #include "netdryrun/platform/frr/rejections.hpp"
 
-#include "netdryrun/platform/frr/files.hpp"
+#include <set>
 
 namespace netdryrun::platform::frr {
 namespace {
 
-struct Rejection {
-    int line = 0;
-    std::string reason, text;
+// vtysh knows the commands of every module, loaded or not.
+std::string module_hint(const Refusal& refusal) {
+    struct Module {
+        std::string_view keyword, daemon, name;
+    };
+    for (const auto& module : {Module{"rpki", "bgpd", "rpki"},
+                               {"bmp", "bgpd", "bmp"},
+                               {"fpm", "zebra", "dplane_fpm_nl"},
+                               {"pcep", "pathd", "pathd_pcep"},
+                               {"agentx", "zebra", "snmp"}})
+        if (refusal.kind == Refusal::Kind::unknown_to_daemon && is_in(module.keyword, words(refusal.text)))
+            return fmt::format(
+                "{0} has not loaded its {1} module; add '-M {1}' to {0}_options in its daemons file",
+                module.daemon, module.name);
+    return {};
+}
 
-    bool operator==(const Rejection&) const = default;
+// The words by which a remark and a statement can be seen to be about the same thing.
+std::set<std::string> telling_words(std::string_view text) {
+    auto plain = replace_all(replace_all(lower(text), "route distinguisher", "rd"), ": ", " ");
+    std::ranges::replace_if(
+        plain,
+        [](char c) {
+            return contains("-,'\"()[]", {&c, 1});
+        },
+        ' ');
+    std::set<std::string> telling;
+    for (const auto word : words(plain))
+        if (!is_one_of(word, {"a", "as", "in", "is", "to", "for", "ip", "bgp", "neighbor"}))
+            telling.emplace(word);
+    return telling;
+}
+
+class RejectionFinder {
+public:
+    RejectionFinder(const ConfigFile& file, const std::vector<Absence>& absences)
+        : file_(file), statements_(file.statements), absences_(absences) {}
+
+    BootErrors find(const LoadLog& log) && {
+        note_refusals(log.refusals);
+        note_remarks(log);
+        if (errors_.empty() && log.has_crashed)
+            add(0, "FRR rejected part of the file", "a daemon died while it was loading");
+        note_certain_absences();
+        if (errors_.empty() && log.has_failed)
+            add(0, "FRR rejected part of the file", "it gives no line and no reason");
+        std::ranges::stable_sort(errors_, {}, &BootError::line);
+        return std::move(errors_);
+    }
+
+private:
+    using Position = Statements::const_iterator;
+    using Kind = Refusal::Kind;
+
+    void add(int line, std::string what, std::string cause) {
+        errors_.push_back({file_.node, file_.shown, line, std::move(what), std::move(cause)});
+        explained_.insert(line);
+    }
+
+    void reject(int line, const std::string& text, std::string cause) {
+        add(line, fmt::format("FRR rejected '{}'", one_line(text)), std::move(cause));
+    }
+
+    void lose(const Statement& statement, BootError& cause) {
+        if (explained_.insert(statement.line).second && !statement.is_exit())
+            cause.lost_lines.push_back(statement.text);
+    }
+
+    Position at(int line) const { return std::ranges::lower_bound(statements_, line, {}, &Statement::line); }
+
+    // FRR takes the lines under a block that it has refused for unknown commands.
+    Position end_of_consequences(Position refused) const {
+        const auto next = refused + 1;
+        const bool opens = next != statements_.end() && !next->is_top_level &&
+                           (next->indent > refused->indent || next->section.ends_with(refused->text));
+        return opens ? std::find_if(next, statements_.end(), [](auto& each) { return each.is_top_level; })
+                     : next;
+    }
+
+    void note_refusals(std::vector<Refusal> refusals) {
+        std::ranges::stable_sort(refusals, {}, &Refusal::line);
+        std::optional<std::size_t> refused_block;
+        auto block_end = statements_.begin();
+        for (const auto& refusal : refusals) {
+            const auto statement = at(refusal.line);
+            const auto hint = module_hint(refusal);
+            const auto same_module = std::ranges::find(errors_, hint, &BootError::cause);
+            if (explained_.contains(refusal.line)) // FRR 10 reports a line once for each daemon.
+                continue;
+            if (statement == statements_.end()) {
+                reject(refusal.line, refusal.text, refusal.reason);
+            } else if (refusal.kind == Kind::after_configuration) {
+                note_stray_exit(statement, refused_block);
+            } else if (refused_block && statement < block_end && refusal.kind != Kind::refused) {
+                lose(*statement, errors_[*refused_block]);
+            } else {
+                auto cause = static_cast<std::size_t>(same_module - errors_.begin());
+                if (!hint.empty() && same_module != errors_.end()) {
+                    lose(*statement, *same_module);
+                } else {
+                    cause = errors_.size();
+                    reject(refusal.line, refusal.text,
+                           !hint.empty()            ? hint
+                           : refusal.reason.empty() ? "refused"
+                                                    : refusal.reason);
+                }
+                if (const auto end = end_of_consequences(statement); end != statement + 1) {
+                    refused_block = cause;
+                    block_end = end;
+                }
+            }
+        }
+    }
+
+    // The `exit` of a block that was refused is one too many.
+    void note_stray_exit(Position noticed, std::optional<std::size_t> refused_block) {
+        auto exit = noticed;
+        while (exit != statements_.begin() && !exit->is_exit())
+            --exit;
+        if (std::all_of(exit, statements_.end(), [](auto& each) { return each.is_exit(); }))
+            return;
+        if (!refused_block)
+            add(exit->line, fmt::format("FRR skipped all that follows '{}'", exit->text),
+                "outside a block, it ends the configuration");
+        for (auto lost = exit; lost != statements_.end(); ++lost)
+            lose(*lost, refused_block ? errors_[*refused_block] : errors_.back());
+    }
+
+    std::vector<const Statement*> suspects() const {
+        std::vector<const Statement*> found;
+        for (const auto& absence : absences_)
+            if (!explained_.contains(absence.statement.line))
+                found.push_back(&absence.statement);
+        return found;
+    }
+
+    // Those that have the most words in common with the remark, if any has one.
+    static std::vector<const Statement*> named_by(const Remark& remark,
+                                                  const std::vector<const Statement*>& among) {
+        const auto said = telling_words(remark.text);
+        std::vector<const Statement*> best;
+        std::ptrdiff_t most = 1;
+        for (const auto* suspect : among) {
+            const auto shared = std::ranges::count_if(telling_words(suspect->text),
+                                                      [&](auto& word) { return said.contains(word); });
+            if (shared > most)
+                best.clear();
+            if (shared >= most)
+                best.push_back(suspect);
+            most = std::max(most, shared);
+        }
+        return best;
+    }
+
+    // A remark gives no line, but the line that it is about is not in the running configuration.
+    void note_remarks(const LoadLog& log) {
+        constexpr std::size_t most_studied = 50;
+        const bool had_errors = !errors_.empty();
+        std::vector<Remark> unplaced;
+        std::set<std::string> seen;
+        for (const auto& refusal : log.refusals)
+            seen.insert(refusal.reason);
+        for (const auto& remark : log.remarks) {
+            if (seen.size() >= log.refusals.size() + most_studied || !seen.insert(remark.text).second)
+                continue;
+            const auto named = named_by(remark, suspects());
+            if (named.size() == 1)
+                reject(named[0]->line, named[0]->text, remark.text);
+            else if (remark.is_complaint || !(had_errors || log.has_crashed))
+                unplaced.push_back(remark);
+        }
+        const auto left = suspects();
+        for (std::size_t i = 0; i < unplaced.size(); ++i) {
+            if (left.size() == unplaced.size())
+                reject(left[i]->line, left[i]->text, unplaced[i].text);
+            else
+                note_unplaced(unplaced[i]);
+        }
+    }
+
+    void note_unplaced(const Remark& remark) {
+        auto possible = named_by(remark, suspects());
+        if (possible.empty() && (remark.is_complaint || errors_.empty()))
+            possible = suspects();
+        Strings numbers;
+        for (const auto* each : possible)
+            numbers.push_back(std::to_string(each->line));
+        const auto what = "FRR rejected part of the file: " + remark.text;
+        if (possible.size() == 1)
+            reject(possible[0]->line, possible[0]->text, remark.text);
+        else if (!possible.empty())
+            add(possible[0]->line, what,
+                fmt::format("it gives no line, but is not running lines {}", join_some(numbers, 8)));
+        else if (remark.is_failure && errors_.empty())
+            note_by_words_alone(remark, what);
+    }
+
+    // mgmtd lists a line as running even if the daemon that it is for has refused it.
+    void note_by_words_alone(const Remark& remark, const std::string& what) {
+        std::vector<const Statement*> all;
+        for (const auto& statement : statements_)
+            all.push_back(&statement);
+        if (const auto named = named_by(remark, all); named.size() == 1)
+            add(named[0]->line, what, "it gives no line, but this one has its words");
+        else
+            add(0, what, "it gives no line");
+    }
+
+    void note_certain_absences() {
+        for (const auto& [statement, is_certain] : absences_) {
+            if (is_certain && errors_.empty())
+                add(statement.line, fmt::format("'{}' did not take effect", one_line(statement.text)),
+                    "FRR said nothing, but it is not in the running configuration");
+            else if (is_certain)
+                lose(statement, errors_.back());
+        }
+    }
+
+    const ConfigFile& file_;
+    const Statements& statements_;
+    const std::vector<Absence>& absences_;
+    BootErrors errors_;
+    std::set<int> explained_;
 };
-
-constexpr std::string_view mgmtd_opens_file = "reading config file";
-
-// FRR 8.4's own start prints one: /usr/lib/frr/frrcommon.sh: line 211: kill: ...
-bool is_from_shell(std::string_view entry) {
-    const auto parts = words(entry);
-    return parts.size() > 1 && parts[0].ends_with(':') && parts[1] == "line";
-}
-
-// vtysh:     line 17: % Unknown command[25]:  nieghbor foo
-//            line 16: Failure to communicate[13] to bgpd, line:  neighbor 10.0.0.7 route-map X in
-// A daemon:  ... No such command on config line 3:  nieghbor foo
-std::optional<Rejection> parse_rejection(std::string_view entry, std::string_view entry_before) {
-    constexpr std::string_view from_daemon = " on config line ", from_vtysh = "line ";
-    const auto daemon_at = entry.find(from_daemon), vtysh_at = entry.find(from_vtysh);
-    const bool is_daemon = daemon_at != std::string_view::npos;
-    if (vtysh_at == std::string_view::npos || is_from_shell(entry))
-        return std::nullopt;
-    auto rest = entry.substr(is_daemon ? daemon_at + from_daemon.size() : vtysh_at + from_vtysh.size());
-    const auto colon = rest.find(": ");
-    const auto number = to_number<int>(rest.substr(0, colon));
-    if (!number || colon == std::string_view::npos)
-        return std::nullopt;
-    rest.remove_prefix(colon + 2);
-    if (is_daemon)
-        return Rejection{*number, contains(entry, "No such command") ? "unknown command" : "refused",
-                         one_line(rest)};
-    const auto text_at = rest.find(": ");
-    if (text_at == std::string_view::npos)
-        return std::nullopt;
-    auto reason = rest.starts_with('%') ? rest.substr(0, rest.find_first_of("[:")) : entry_before;
-    reason = reason.starts_with('%') ? reason.substr(1) : "refused";
-    return Rejection{*number, lower(one_line(reason)), one_line(rest.substr(text_at + 2))};
-}
-
-std::vector<Rejection> rejections_in(std::string_view log) {
-    std::vector<Rejection> rejections;
-    std::string_view before;
-    for (const auto entry : lines(log))
-        if (auto rejection = parse_rejection(entry, std::exchange(before, entry)))
-            rejections.push_back(std::move(*rejection));
-    return rejections;
-}
-
-bool opens(std::string_view mgmtd_entry, const fs::path& file) {
-    return contains(mgmtd_entry, mgmtd_opens_file) && mgmtd_entry.ends_with("/" + file.filename().string());
-}
-
-std::string as_the_user_knows_it(const topology::Node& node, const std::string& path) {
-    const auto file =
-        node.startup_config.empty() || !is_own_kind(node.kind) ? node.bound_file(path) : node.startup_config;
-    if (!file)
-        return path;
-    const auto here = fs::current_path();
-    return (is_within(*file, here) ? file->lexically_relative(here) : *file).string();
-}
 
 } // namespace
 
-void note_rejected_lines(const topology::Node& node, const std::string& path, std::string_view log,
-                         BootErrors& errors) {
-    const auto shown = as_the_user_knows_it(node, path);
-    const auto note = [&](int line, const std::string& what, const std::string& why) {
-        const BootError error{node.name, shown, line, "FRR rejected " + what, why};
-        // FRR 10 reports a line once for each daemon.
-        if (std::ranges::none_of(errors, [&](const BootError& known) {
-                return known.file == error.file && known.line == line && known.what == error.what;
-            }))
-            errors.push_back(error);
-    };
-    const auto rejections = rejections_in(log);
-    for (const auto& rejection : rejections)
-        note(rejection.line, "'" + rejection.text + "'", rejection.reason);
-    // A daemon that crashes on its configuration is restarted without it, and may have said nothing.
-    for (const auto* sign : {"closing connection to", "state -> down : read returned EOF",
-                             "state -> down : unexpected read error", "Received signal "}) {
-        if (contains(log, sign)) {
-            note(0, "part of the file", "a daemon died while it was loading");
-            break;
-        }
-    }
-    // Lines that are applied as one transaction fail without a line number.
-    for (const auto* sign :
-         {"Error description:", "% Configuration failed", "% Failed to edit", "processing failure",
-          "Failed to validate configs", "failed to edit candidate"}) {
-        if (const auto at = log.find(sign);
-            at != std::string_view::npos && (rejections.empty() || sign[0] == 'E')) {
-            for (auto next = at; next != std::string_view::npos; next = log.find(sign, next + 1))
-                note(0,
-                     fmt::format("part of the file: {}",
-                                 one_line(log.substr(next, log.find('\n', next) - next))),
-                     "no line is given");
-            break;
-        }
-    }
-}
-
-bool is_read_by_mgmtd(const std::string& path, std::string_view mgmtd_log) {
-    return std::ranges::any_of(lines(mgmtd_log), [&](auto entry) { return opens(entry, path); });
-}
-
-std::string joint_log(const std::string& path, std::string_view text, std::string_view own_log,
-                      std::string_view mgmtd_log) {
-    // zebra reads its file as well, and each of the two skips the other's commands.
-    const bool is_read_twice = fs::path(path).stem() == "zebra";
-    const auto is_left_to = [&](const std::vector<Rejection>& by_other, const Rejection& rejection) {
-        return is_read_twice && rejection.reason == "unknown command" &&
-               std::ranges::find(by_other, rejection) == by_other.end();
-    };
-    const auto by_daemon = rejections_in(own_log), by_mgmtd = rejections_in(mgmtd_log);
-    std::string log;
-    for (const auto entry : lines(own_log))
-        if (const auto rejection = parse_rejection(entry, "");
-            !rejection || !is_left_to(by_mgmtd, *rejection))
-            log += fmt::format("{}\n", entry);
-
-    // mgmtd lists the rejected lines of all files at the end, without their names.
-    const auto file_lines = lines(text);
-    const auto is_in_file = [&](const Rejection& rejection) {
-        const auto index = static_cast<std::size_t>(rejection.line) - 1;
-        return index < file_lines.size() && one_line(file_lines[index]) == rejection.text;
-    };
-    bool is_reading_it = false;
-    for (const auto entry : lines(mgmtd_log)) {
-        if (contains(entry, mgmtd_opens_file))
-            is_reading_it = opens(entry, path);
-        const auto rejection = parse_rejection(entry, "");
-        if (rejection ? is_in_file(*rejection) && !is_left_to(by_daemon, *rejection) : is_reading_it)
-            log += fmt::format("{}\n", entry);
-    }
-    return log;
-}
-
-bool has_refusal(std::string_view vtysh_output) {
-    return std::ranges::any_of(std::array{"% Unknown command", "% Command incomplete", "% Ambiguous command",
-                                          "% Configuration failed"},
-                               [&](const char* sign) { return contains(vtysh_output, sign); });
+BootErrors find_rejections(const ConfigFile& file, const LoadLog& log, const std::vector<Absence>& absences) {
+    return RejectionFinder(file, absences).find(log);
 }
 
 } // namespace netdryrun::platform::frr

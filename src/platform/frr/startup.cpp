@@ -1,6 +1,8 @@
 #include "netdryrun/platform/frr/boot.hpp"
+#include "netdryrun/platform/frr/daemons.hpp"
+#include "netdryrun/platform/frr/exec_lines.hpp"
 #include "netdryrun/platform/frr/frr.hpp"
-#include "netdryrun/platform/frr/rejections.hpp"
+#include "netdryrun/platform/frr/version.hpp"
 #include "netdryrun/platform/frr/watchfrr.hpp"
 
 namespace netdryrun::platform::frr {
@@ -15,9 +17,7 @@ bool needs_mpls(const topology::Node& node) {
 
 class FrrStartup final : public Startup {
 public:
-    HostSoftware host_software() const override {
-        return {"zebra", {"/usr/lib/frr", "/usr/libexec/frr", "/usr/local/lib/frr"}, "frr"};
-    }
+    HostSoftware host_software() const override { return {"zebra", program_folders(), "frr"}; }
 
     Strings host_obstacles(const Node& node) const override {
         if (fs::exists("/proc/sys/net/mpls") || !needs_mpls(node))
@@ -36,30 +36,44 @@ public:
                                    [&](const char* name) { return has_process(processes, name); });
     }
 
-    BootFindings review_start(const Node& node, std::string_view log, Script& script) const override {
-        return review_image_start(node, log, script);
+    std::map<std::string, std::string> environment(const Node& node) const override {
+        return image_environment(node);
     }
 
-    bool has_refused(const Node& node, const topology::ExecLine& line,
-                     const Outcome& outcome) const override {
+    bool is_meant_to_run(const Node& node, Script& script) const override {
+        if (config_files(node).empty())
+            return false;
+        const auto& search = script.run(Command::shell("command -v vtysh"));
+        return search.status == 0 || !search.failure.empty();
+    }
+
+    Strings awaited_daemons(const Node& node, const Processes& processes) const override {
+        return missing_basic_daemons(node, processes);
+    }
+
+    BootFindings review_start(const Node& node, std::string_view log, const Processes& processes,
+                              Script& script) const override {
+        return review_image_start(node, log, processes, script);
+    }
+
+    std::optional<std::string> refusal(const Node& node, const topology::ExecLine& line,
+                                       const Outcome& outcome) const override {
         if (watchfrr::log_before_interference(outcome.output))
             throw Error("{}: {}", node.name, watchfrr::lost_configuration().what());
-        return contains(line.text, "vtysh") && has_refusal(outcome.output);
+        return exec_refusal(node, line, outcome);
     }
 
-    Strings missing_daemons(const Node& node, const Processes& processes) const override {
-        const DaemonsFile daemons(daemons_file_text(node));
-        Strings missing;
-        // Those that every FRR build has. FRR skips a daemon that is switched on but not installed.
-        for (const auto* name : {"zebra", "staticd", "bgpd", "ospfd", "ospf6d", "isisd", "ripd", "ripngd"})
-            if (daemons.enabled(name) && !has_process(processes, name))
-                missing.emplace_back(name);
-        return missing;
+    BootFindings review_start_by_exec(const Node& node, Script& script) const override {
+        return review_late_start(node, script);
     }
 
-    Command crash_report(const std::string& daemon) const override {
-        return Command::shell(fmt::format("cat /var/tmp/frr/{}.*/crashlog", shell_line({daemon})));
+    BootFindings review_router(const RunningRouter& router, Script& script) const override {
+        auto findings = review_version(router.node.name, router.software);
+        findings.add(review_daemons(router, script));
+        return findings;
     }
+
+    Command crash_report(const std::string& daemon) const override { return crash_log(daemon); }
 };
 
 } // namespace

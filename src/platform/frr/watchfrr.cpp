@@ -5,7 +5,7 @@
 namespace netdryrun::platform::frr::watchfrr {
 namespace {
 
-// Only a watchfrr in the foreground logs this. One that a script starts shows by its effects alone.
+// A watchfrr that a script starts sends this to syslog, and so may show by its effects alone.
 constexpr std::string_view starts_job = "Forked background command";
 
 // vtysh would wait for a stopped watchfrr, so its socket is put aside. Process 1 cannot be stopped. The log
@@ -17,6 +17,7 @@ daemons_and_jobs() {
     grep -lsE "\((DAEMONS|watchfrr.sh|vtysh)\) [^Z]|\) [^Z] $watchfrr " /proc/[0-9]*/stat | cut -d/ -f3
 }
 while pids=$(daemons_and_jobs); [ -n "$pids" ]; do kill -KILL $pids 2>/dev/null; done
+rm -rf ./*.boot /var/tmp/frr/zebra.*
 /usr/lib/frr/watchfrr.sh start all >start.log 2>&1
 cat start.log && rm start.log && mv held.socket watchfrr.vty && kill -CONT "$watchfrr")sh";
 
@@ -44,6 +45,16 @@ std::optional<std::string_view> log_before_interference(std::string_view log) {
         if (const std::string_view earlier(log.data(), entry.data()); is_interference(entry, earlier))
             return earlier;
     return std::nullopt;
+}
+
+bool is_in_foreground(std::string_view log) {
+    return std::ranges::any_of(
+        lines(log), [](auto entry) { return contains(entry, starts_job) && contains(entry, " WATCHFRR: "); });
+}
+
+std::string_view log_of_start(std::string_view log) {
+    const auto job = log.find(starts_job);
+    return job == std::string_view::npos ? log : log.substr(std::min(log.find('\n', job), log.size()));
 }
 
 bool can_start_again(const topology::Node& node, std::string_view log) {

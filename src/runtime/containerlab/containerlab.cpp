@@ -2,7 +2,8 @@
 
 #include "netdryrun/process/file_lock.hpp"
 #include "netdryrun/process/loop.hpp"
-#include "netdryrun/runtime/containerlab/await_router.hpp"
+#include "netdryrun/runtime/await_router.hpp"
+#include "netdryrun/runtime/containerlab/deploy_log.hpp"
 #include "netdryrun/runtime/containerlab/docker.hpp"
 #include "netdryrun/runtime/containerlab/topology_copy.hpp"
 #include "netdryrun/runtime/hosted_lab.hpp"
@@ -54,8 +55,9 @@ public:
         // The locks are on the two programs' own files: every user finds them, and they leave nothing behind.
         const auto access = shares_host() ? Access::shared : Access::exclusive;
         turn_ = co_await process::lock_file(process::find_program("docker").value(), access, stop);
-        co_await create_containers(stop);
+        const auto log = co_await create_containers(stop);
         Boot boot;
+        boot.errors = clab::failures_in(log, topology());
         const auto finish = [&](const topology::Node& node) { return boot_node(node, boot, stop); };
         co_await process::for_each(topology().nodes, finish);
         co_return boot;
@@ -82,6 +84,8 @@ public:
             boot_record = read_file(folder_ / boot_record_name);
         else
             booted_at = co_await creation_time(machine(), *found, stop);
+        const auto identify_node = [&](const topology::Node& node) { return identify(node, stop); };
+        co_await process::for_each(topology().nodes, identify_node);
         co_return true;
     }
 
@@ -118,18 +122,23 @@ public:
     }
 
     Task<std::map<std::string, std::string>> incarnations(Stop stop) override {
-        Strings inspect{
-            "inspect", "--format",
-            R"({{index .Config.Labels "clab-node-name"}} {{.State.Status}} {{.State.StartedAt}})"};
-        for (const auto& [node, id] : ids_)
-            inspect.push_back(id);
-        const auto output = co_await docker(machine(), inspect, stop);
+        Strings inspect{"inspect", "--format", "{{.State.Status}} {{.State.StartedAt}}"};
+        for (const auto& container : containers_)
+            inspect.push_back(container.id);
+        std::string output;
+        if (!containers_.empty())
+            output = co_await docker(machine(), inspect, stop);
+        const auto states = lines(output);
         std::map<std::string, std::string> running;
-        for (const auto line : lines(output))
-            if (const auto fields = words(line); fields.size() == 3 && fields[1] == "running")
-                running.emplace(fields[0], fields[2]);
+        std::set<std::string> stopped;
+        for (std::size_t i = 0; i < containers_.size(); ++i) {
+            running[containers_[i].node] += states.at(i);
+            if (!states.at(i).starts_with("running "))
+                stopped.insert(containers_[i].node);
+        }
+        std::erase_if(running, [&](const auto& entry) { return stopped.contains(entry.first); });
         for (const auto& node : topology().nodes)
-            if (!has_container(node))
+            if (!clab::has_own_container(node))
                 running.emplace(node.name, "");
         co_return running;
     }
@@ -144,17 +153,20 @@ public:
     }
 
 private:
-    static bool has_container(const topology::Node& node) {
-        return !node.is_bridge() && !is_one_of(node.kind, {"host", "ext-container", "k8s-kind"});
-    }
-
     fs::path copy() const { return folder_ / clab::copy_name; }
 
     void remember(const std::vector<Container>& containers, const fs::path& deployed_file) {
+        containers_.clear();
         ids_.clear();
         for (const auto& container : containers)
             if (container.lab == name_ && container.deployed_file == deployed_file)
-                ids_[container.node] = container.id;
+                containers_.push_back(container);
+        // Of a chassis, containerlab enters the control card in slot A, or else B. Line cards have numbers.
+        std::ranges::sort(containers_, {}, [](const Container& each) {
+            return std::pair(!each.component.ends_with("-a"), !each.component.ends_with("-b"));
+        });
+        for (const auto& container : containers_)
+            ids_.emplace(container.node, container.id);
     }
 
     // containerlab would adopt a running lab of the same name, stale files and all.
@@ -172,7 +184,7 @@ private:
     }
 
     // Deploys and destroys race on the shared network and on /etc/hosts, so they go one at a time.
-    Task<> create_containers(Stop stop) {
+    Task<std::string> create_containers(Stop stop) {
         const auto lock = co_await process::lock_file(containerlab_program(), Access::exclusive, stop);
         TemporaryFolder folder;
         folder.release();
@@ -185,7 +197,7 @@ private:
         if (!had_network)
             write_file(folder_ / made_network_marker, "");
         write_file(folder_ / boot_record_name, boot_record);
-        clab::write_copy(topology(), name_, folder_);
+        clab::write_copy(definition(), name_, folder_);
 
         const Strings arguments{"deploy", "--topo", copy().string()};
         const auto outcome =
@@ -197,8 +209,9 @@ private:
         }
         const auto containers = co_await list_containers(machine(), stop);
         remember(containers, copy());
-        if (ids_.empty())
+        if (containers_.empty() && std::ranges::any_of(topology().nodes, clab::has_own_container))
             throw Error("containerlab reported success, but made no container");
+        co_return outcome.errors;
     }
 
     Task<> require_images() {
@@ -215,25 +228,47 @@ private:
         }
     }
 
-    Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
-        if (!has_container(node) && node.exec.empty())
+    // An image of any name may run a router, and a plain host may have inherited a router's binds.
+    Task<> identify(const topology::Node& node, Stop stop) {
+        const auto* guess = or_empty(platforms, node.name);
+        const bool is_by_files = guess && guess->is_configured_on(node) && !guess->is_named_by(node);
+        if (!ids_.contains(node.name) || !(is_by_files || guess == &platform::plain_host()))
             co_return;
+        const auto running = co_await processes_if_any(node.name, stop);
+        if (is_by_files && guess->startup() && !guess->is_running(running)) {
+            const BootStep look = [&](platform::Script& script) {
+                if (!guess->startup()->is_meant_to_run(node, script))
+                    platforms[node.name] = &platform::plain_host();
+                return platform::BootFindings();
+            };
+            Boot unused;
+            co_await run_boot_step(node, look, unused, stop);
+        }
+        recognise(node.name, running);
+    }
+
+    Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
+        if (!clab::has_own_container(node))
+            co_return;
+        co_await identify(node, stop);
         if (const auto* startup = startup_of(node); startup && ids_.contains(node.name)) {
-            co_await await_router(*this, node, *startup, boot_step_limit, stop);
+            const auto running = co_await await_router(*this, node, *startup, boot_step_limit, stop);
             const auto log = co_await log_of(node, stop);
             const BootStep review = [&](platform::Script& script) {
-                return startup->review_start(node, log, script);
+                return startup->review_start(node, log, running, script);
             };
             co_await run_boot_step(node, review, boot, stop);
         }
         co_await finish_boot(node, boot, stop);
     }
 
+    // With the container's errors in their place among its output.
     Task<std::string> log_of(const topology::Node& node, Stop stop) {
         const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
         auto log = co_await machine().run(logs, boot_step_limit, stop);
-        if (!log.failure.empty())
-            throw Error("{}: cannot read its log: {}", node.name, log.failure);
+        if (!log.succeeded())
+            throw Error("{}: cannot read its log, which shows whether its configuration was taken: {}",
+                        node.name, log.complaint());
         co_return std::move(log.output);
     }
 
@@ -242,16 +277,17 @@ private:
         const auto containers = co_await list_containers(machine(), Stop());
         remember(containers, copy());
         Strings remove{"rm", "--force"};
-        for (const auto& [node, id] : ids_)
-            remove.push_back(id);
-        if (!ids_.empty())
+        for (const auto& container : containers_)
+            remove.push_back(container.id);
+        if (!containers_.empty())
             co_await docker(machine(), remove, Stop());
     }
 
     std::string name_;
     fs::path folder_;
     bool is_foreign_ = false;
-    std::map<std::string, std::string> ids_;
+    std::vector<Container> containers_;
+    std::map<std::string, std::string> ids_; // By node: the container in which its commands run.
     process::Descriptor turn_, folder_lock_;
 };
 

@@ -35,16 +35,21 @@ Task<bool> docker_has(Machine& machine, std::string kind, std::string name) {
 
 Task<std::vector<Container>> list_containers(Machine& machine, Stop stop) {
     std::string format = "{{.ID}}";
-    for (const std::string_view label :
-         {"containerlab", "clab-node-name", "clab-topo-file", clab::topology_label.data()})
+    for (const std::string_view label : {"containerlab", "clab-node-name", "clab-topo-file",
+                                         clab::topology_label.data(), "clab-root-node-name"})
         format += fmt::format("\t{{{{.Label \"{}\"}}}}", label);
     const Strings list{"ps", "--all", "--filter", "label=containerlab", "--format", format};
     const auto output = co_await docker(machine, list, stop);
     std::vector<Container> containers;
-    for (const auto line : lines(output))
-        if (const auto fields = split(line, '\t'); fields.size() == 5)
-            containers.push_back({std::string(fields[0]), std::string(fields[1]), std::string(fields[2]),
-                                  fields[3], fields[4]});
+    for (const auto line : lines(output)) {
+        const auto parts = split(line, '\t');
+        const Strings fields(parts.begin(), parts.end());
+        if (fields.size() != 6)
+            continue;
+        containers.push_back({fields[0], fields[1], fields[2], fields[3], fields[4]});
+        if (!fields[5].empty())
+            containers.back().component = std::exchange(containers.back().node, fields[5]);
+    }
     co_return containers;
 }
 

@@ -2,6 +2,7 @@
 
 #include "netdryrun/input/yaml_writer.hpp"
 #include "netdryrun/runtime/bind_copy.hpp"
+#include "netdryrun/runtime/containerlab/deploy_log.hpp"
 #include "netdryrun/topology/reader.hpp"
 
 namespace netdryrun::runtime::clab {
@@ -12,8 +13,8 @@ using input::YamlValue;
 
 class CopyWriter {
 public:
-    CopyWriter(const topology::Topology& topology, fs::path folder)
-        : topology_(topology), folder_(std::move(folder)) {}
+    CopyWriter(const platform::LabDefinition& definition, fs::path folder)
+        : definition_(definition), topology_(definition.topology), folder_(std::move(folder)) {}
 
     std::string document(const std::string& lab_name) {
         auto copy = YamlValue::map().with("name", lab_name);
@@ -60,13 +61,17 @@ private:
         path.emplace_back();
         for (const auto& entry : map.entries) {
             path.back() = entry.key;
-            const bool is_replaced =
-                is_layer && (is_one_of(entry.key, {"binds", "exec"}) || (node && entry.key == "labels"));
+            const bool is_replaced = is_layer && (is_one_of(entry.key, {"binds", "exec"}) ||
+                                                  (node && is_one_of(entry.key, {"labels", "env"})));
             if (!is_replaced)
                 copy.with(entry.key, copy_of(*entry.value, path));
         }
         if (node)
-            copy.with("binds", binds_of(*node)).with("labels", labels_with(map.find("labels")));
+            copy.with("binds", binds_of(*node))
+                .with("labels", labels_with(map.find("labels")))
+                .with("env", environment_of(*node, map.find("env")));
+        if (node && !has_own_container(*node))
+            copy.with("exec", exec_lines_of(*node));
         return copy;
     }
 
@@ -76,6 +81,25 @@ private:
             for (const auto& entry : own->entries)
                 labels.with(entry.key, entry.value->text);
         return labels;
+    }
+
+    YamlValue environment_of(const topology::Node& node, const Yaml* own) const {
+        auto variables = YamlValue::map();
+        if (const auto* platform = definition_.platform_of(node.name); platform && platform->startup())
+            for (const auto& [name, value] : platform->startup()->environment(node))
+                if (!node.env.contains(name))
+                    variables.with(name, value);
+        if (own)
+            for (const auto& entry : own->entries)
+                variables.with(entry.key, entry.value->text);
+        return variables;
+    }
+
+    static YamlValue exec_lines_of(const topology::Node& node) {
+        Strings texts;
+        for (const auto& line : node.exec)
+            texts.push_back(line.text);
+        return YamlValue::list(texts);
     }
 
     YamlValue binds_of(const topology::Node& node) {
@@ -98,6 +122,7 @@ private:
         return entry->second;
     }
 
+    const platform::LabDefinition& definition_;
     const topology::Topology& topology_;
     fs::path folder_;
     std::map<fs::path, fs::path> copies_;
@@ -110,7 +135,9 @@ const Yaml* management_key(const topology::Topology& topology, std::string_view 
 
 } // namespace
 
-void write_copy(const topology::Topology& topology, const std::string& lab_name, const fs::path& folder) {
+void write_copy(const platform::LabDefinition& definition, const std::string& lab_name,
+                const fs::path& folder) {
+    const auto& topology = definition.topology;
     input::Problems problems(topology.shown);
     for (const auto& node : topology.nodes)
         if (!is_one_of(node.container_runtime, {"", "docker"}))
@@ -118,7 +145,7 @@ void write_copy(const topology::Topology& topology, const std::string& lab_name,
                          "node '{}' has 'runtime: {}', but netdryrun reaches containers only through Docker",
                          node.name, node.container_runtime);
     problems.throw_if_any();
-    write_file(folder / copy_name, CopyWriter(topology, folder).document(lab_name));
+    write_file(folder / copy_name, CopyWriter(definition, folder).document(lab_name));
 }
 
 bool needs_whole_host(const topology::Topology& topology) {

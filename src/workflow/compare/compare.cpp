@@ -161,8 +161,8 @@ private:
             return;
         auto fresh = *after_.boot_errors;
         for (const auto& old : *before_.boot_errors) {
-            const auto same = std::ranges::find_if(
-                fresh, [&](const auto& error) { return error.node == old.node && error.what == old.what; });
+            const auto same =
+                std::ranges::find_if(fresh, [&](const auto& error) { return error.is_covered_by(old); });
             if (same != fresh.end())
                 fresh.erase(same);
         }

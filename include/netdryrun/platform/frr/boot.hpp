@@ -11,7 +11,14 @@ void prepare_node(const Node& node, NodeSetup& setup);
 /// Starts the daemons that are installed in `folder`, and loads their configuration.
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script);
 
-/// Reviews the log of FRR's start in its image, and starts it again if that was disturbed.
-BootFindings review_image_start(const Node& node, std::string_view log, Script& script);
+/// What makes the daemons in FRR's image log what they make of their own files.
+std::map<std::string, std::string> image_environment(const Node& node);
+
+/// Reviews FRR's start in its image, and starts it again if that was disturbed.
+BootFindings review_image_start(const Node& node, std::string_view log, const Processes& processes,
+                                Script& script);
+
+/// Reviews a start by the node's `exec` lines, whose output has been looked at already.
+BootFindings review_late_start(const Node& node, Script& script);
 
 } // namespace netdryrun::platform::frr

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "netdryrun/base/error.hpp"
+#include "netdryrun/platform/frr/statements.hpp"
 #include "netdryrun/topology/topology.hpp"
 
 /// The files by which a lab configures FRR.
@@ -7,6 +9,7 @@ namespace netdryrun::platform::frr {
 
 using topology::Node;
 
+inline constexpr std::string_view config_folder = "/etc/frr";
 inline constexpr std::string_view daemons_file = "/etc/frr/daemons";
 inline constexpr std::string_view config_file = "/etc/frr/frr.conf";
 
@@ -18,6 +21,9 @@ inline bool is_own_kind(std::string_view kind) {
 /// That kind's list of daemons, if `key` holds it.
 const input::Yaml* daemon_list_in(const topology::OtherKey& key);
 
+/// Where FRR's daemons may be installed.
+const Strings& program_folders();
+
 /// Every FRR daemon, in the order they start.
 const Strings& daemon_names();
 
@@ -27,6 +33,8 @@ public:
     explicit DaemonsFile(std::string_view text);
 
     bool enabled(const std::string& daemon) const;
+    /// None unless the daemon runs several times over.
+    Strings instances(const std::string& daemon) const;
     std::string setting(const std::string& name) const;
 
 private:
@@ -41,6 +49,30 @@ bool has_integrated_config(const Node& node);
 
 /// Where the node sees the configuration files that the lab gives it and that FRR will read.
 Strings config_files(const Node& node);
+
+/// The file that the daemon reads if there is no frr.conf.
+std::string config_file_of(const std::string& daemon);
+
+/// A configuration file that the lab gives to a node.
+struct ConfigFile {
+    std::string node;
+    std::string path;  ///< Where the node sees it.
+    std::string shown; ///< As the user knows it.
+    Statements statements;
+
+    /// The daemon that it is named after, if it is.
+    std::string daemon() const { return fs::path(path).stem().string(); }
+};
+
+/// It has no statements if the lab gives the node nothing at `path`.
+ConfigFile load_config_file(const Node& node, const std::string& path);
+
+std::string as_the_user_knows(const fs::path& file);
+
+/// Whether the node's commands or its daemons' options name the file, and so may use it.
+bool is_named_in_commands(const Node& node, const std::string& path);
+
+Warning never_read(const ConfigFile& file, std::string_view because);
 
 /// The text of the node's FRR configuration files and `exec` lines, for a look before it boots.
 std::string configuration_text(const Node& node);

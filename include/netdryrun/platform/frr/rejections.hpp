@@ -1,22 +1,14 @@
 #pragma once
 
 #include "netdryrun/platform/boot_error.hpp"
-#include "netdryrun/topology/topology.hpp"
+#include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/platform/frr/load_log.hpp"
+#include "netdryrun/platform/frr/running_config.hpp"
 
 namespace netdryrun::platform::frr {
 
-/// Adds an error for each line of `path` that FRR says, in `log`, it skipped. Exit statuses do not tell.
-void note_rejected_lines(const topology::Node& node, const std::string& path, std::string_view log,
-                         BootErrors& errors);
-
-/// From FRR 9, mgmtd reads some daemons' files for them.
-bool is_read_by_mgmtd(const std::string& path, std::string_view mgmtd_log);
-
-/// What a daemon and mgmtd logged about a file that mgmtd read, for `note_rejected_lines`.
-std::string joint_log(const std::string& path, std::string_view text, std::string_view own_log,
-                      std::string_view mgmtd_log);
-
-/// Whether vtysh says that it refused a command. It does not always set its exit status.
-bool has_refusal(std::string_view vtysh_output);
+/// What did not take effect in a file, from what FRR said as it loaded it and what its running configuration
+/// lacks. Each cause is one error, which holds the lines that were lost with it.
+BootErrors find_rejections(const ConfigFile& file, const LoadLog& log, const std::vector<Absence>& absences);
 
 } // namespace netdryrun::platform::frr

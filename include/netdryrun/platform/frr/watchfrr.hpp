@@ -18,6 +18,12 @@ Error lost_configuration();
 /// The part of a start's log from before watchfrr interfered. Nothing if it never did.
 std::optional<std::string_view> log_before_interference(std::string_view log);
 
+/// Whether watchfrr, and so the vtysh that it runs, writes to this log. One that a script starts does not.
+bool is_in_foreground(std::string_view log);
+
+/// The log without what came before watchfrr started the daemons.
+std::string_view log_of_start(std::string_view log);
+
 /// Whether FRR has its configuration from files alone, so that starting it again loses nothing.
 bool can_start_again(const topology::Node& node, std::string_view log);
 

@@ -9,6 +9,7 @@ struct Container {
     std::string id, lab, node;
     fs::path deployed_file; ///< The topology file that containerlab was given.
     fs::path user_file;     ///< The one that it is a copy of, if we deployed it.
+    std::string component;  ///< Its own name, if its node is a chassis with a container for each card.
 };
 
 /// Runs `docker ARGUMENTS` and gives its output. Throws Error, in one sentence that says what to do.

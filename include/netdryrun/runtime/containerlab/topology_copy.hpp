@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/topology/topology.hpp"
+#include "netdryrun/platform/lab_definition.hpp"
 
 /// containerlab deploys a rewritten copy of the topology, in a folder of ours. That gives the lab a name of
 /// its own, keeps its files away from the user's, and leaves `exec` lines to us, who can see them fail.
@@ -12,7 +12,8 @@ inline constexpr std::string_view topology_label = "netdryrun-topology";
 inline constexpr std::string_view copy_name = "lab.clab.yml";
 
 /// Writes the copy, and copies of the bound files, into `folder`.
-void write_copy(const topology::Topology& topology, const std::string& lab_name, const fs::path& folder);
+void write_copy(const platform::LabDefinition& definition, const std::string& lab_name,
+                const fs::path& folder);
 
 /// Whether the lab claims something that a host has once, such as a port or a fixed address.
 bool needs_whole_host(const topology::Topology& topology);

@@ -1,4 +1,4 @@
-#include "netdryrun/runtime/containerlab/await_router.hpp"
+#include "netdryrun/runtime/await_router.hpp"
 
 #include "netdryrun/process/loop.hpp"
 
@@ -16,8 +16,8 @@ Task<std::optional<platform::Processes>> try_to_list_processes(Lab& lab, const s
 
 } // namespace
 
-Task<> await_router(Lab& lab, const topology::Node& node, const platform::Startup& startup, Seconds limit,
-                    Stop stop) {
+Task<platform::Processes> await_router(Lab& lab, const topology::Node& node, const platform::Startup& startup,
+                                       Seconds limit, Stop stop) {
     constexpr Seconds least_poll_delay{0.25}, most_poll_delay{2}, patience_without_daemons{20};
     const auto started = process::steady_now();
     for (;;) {
@@ -25,8 +25,8 @@ Task<> await_router(Lab& lab, const topology::Node& node, const platform::Startu
         const auto processes = co_await try_to_list_processes(lab, node.name, stop);
         const auto now = process::steady_now();
         if (processes && !startup.is_loading(*processes) &&
-            (startup.missing_daemons(node, *processes).empty() || asked - started > patience_without_daemons))
-            co_return;
+            (startup.awaited_daemons(node, *processes).empty() || asked - started > patience_without_daemons))
+            co_return *processes;
         if (now - started > limit)
             throw Error("{}: its routing software was still starting after {:g} s", node.name, limit.count());
         // Asking takes the processor from the router, so a slow node is asked less often.
