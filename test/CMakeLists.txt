@@ -10,7 +10,7 @@ if(NETDRYRUN_TESTS)
     add_test(NAME unit COMMAND unit_tests)
 endif()
 
-foreach(subject check_file topology device)
+foreach(subject check_file topology device listing)
     if(NETDRYRUN_FUZZ)
         add_executable(fuzz_${subject} fuzz/${subject}.cpp)
         target_link_options(fuzz_${subject} PRIVATE -fsanitize=fuzzer)

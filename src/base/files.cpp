@@ -1,8 +1,7 @@
 #include "netdryrun/base/files.hpp"
 
 #include "netdryrun/base/error.hpp"
-
-#include <openssl/evp.h>
+#include "netdryrun/base/sha256.hpp"
 
 #include <array>
 #include <atomic>
@@ -27,22 +26,6 @@ std::ifstream open_regular(const fs::path& path) {
         throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
     return file;
 }
-
-class Sha256 {
-public:
-    Sha256() { EVP_DigestInit(context_.get(), EVP_sha256()); }
-
-    void add(std::string_view bytes) { EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()); }
-
-    std::string hex() {
-        std::array<unsigned char, 32> digest{};
-        EVP_DigestFinal(context_.get(), digest.data(), nullptr);
-        return fmt::format("{:02x}", fmt::join(digest, ""));
-    }
-
-private:
-    std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-};
 
 bool write_in_place(const fs::path& path, std::string_view content) {
     std::ofstream file(path, std::ios::binary);

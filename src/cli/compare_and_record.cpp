@@ -23,12 +23,13 @@ int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engin
     });
 }
 
-void print_group(Console& console, const diff::Group& group) {
+void print_headline(Console& console, const diff::Headline& headline) {
+    const auto& group = headline.first;
     constexpr std::size_t most_nodes = 3, longest_state = 300;
     console.say(group.declared ? Tone::good : Tone::bad, group.declared ? "  [DECLARED]" : "  [UNDECLARED]",
-                " " + one_line(group.summary()));
+                " " + one_line(headline.summary()));
     for (std::size_t i = 0; i < std::min(group.members.size(), most_nodes) && !group.declared; ++i) {
-        const auto& member = group.members[i];
+        const auto& member = *group.members[i].change;
         console.say(Tone::faint, fmt::format("      {} before: ", member.node),
                     one_line(member.before, longest_state));
         console.say(Tone::faint, fmt::format("      {} after:  ", member.node),
@@ -36,11 +37,19 @@ void print_group(Console& console, const diff::Group& group) {
     }
 }
 
+template <class Item, class Print>
+void print_some(Console& console, const std::vector<Item>& items, const Print& print) {
+    const auto shown = std::min(items.size(), diff::most_headlines);
+    std::for_each_n(items.begin(), shown, print);
+    if (shown < items.size())
+        console.say(Tone::faint, fmt::format("  and {} more, which --json lists", items.size() - shown), "");
+}
+
 void print_comparison(Console& console, const report::Comparison& comparison) {
-    for (const auto& group : comparison.differences)
-        print_group(console, group);
-    for (const auto& text : comparison.unmet_intent)
-        console.say(Tone::bad, "  [MISSING]", " " + one_line(text, 500));
+    print_some(console, comparison.headlines,
+               [&](const auto& headline) { print_headline(console, headline); });
+    print_some(console, comparison.unmet_intent,
+               [&](const auto& text) { console.say(Tone::bad, "  [MISSING]", " " + one_line(text, 500)); });
     for (const auto& gap : comparison.gaps())
         console.say(Tone::doubtful, "  [NOT COMPARED]", " " + one_line(gap, 500));
     for (const auto* check : comparison.after.report.failures())

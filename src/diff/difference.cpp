@@ -64,11 +64,13 @@ std::string describe(const net::PrefixState& state) {
     return parts.empty() ? "absent" : join(parts, "; ");
 }
 
+using Changes = std::vector<std::shared_ptr<const Change>>;
+
 class PrefixComparer {
 public:
-    PrefixComparer(Difference place, const net::PrefixState& before, const net::PrefixState& after,
-                   std::vector<Difference>& found)
-        : place_(std::move(place)), before_(before), after_(after), found_(found) {}
+    PrefixComparer(const Change& place, const net::PrefixState& before, const net::PrefixState& after,
+                   Changes& found)
+        : place_(place), before_(before), after_(after), found_(found) {}
 
     void compare() {
         const auto gained = [](const auto& from, const auto& to) { return from.empty() && !to.empty(); };
@@ -87,8 +89,8 @@ public:
 
 private:
     void add(Aspect aspect, std::string attribute, std::string before, std::string after) {
-        found_.push_back({aspect, place_.vrf, place_.subject, std::move(attribute), place_.node,
-                          std::move(before), std::move(after)});
+        found_.push_back(std::make_shared<Change>(Change{
+            aspect, place_.node, place_.vrf, "", std::move(attribute), std::move(before), std::move(after)}));
     }
 
     void compare_best_paths() {
@@ -133,11 +135,30 @@ private:
         return routes;
     }
 
-    Difference place_;
+    const Change& place_;
     const net::PrefixState &before_, &after_;
-    std::vector<Difference>& found_;
+    Changes& found_;
     bool next_hop_changed_ = false;
 };
+
+// Prefixes share their states, so each pair of states is compared once.
+void compare_tables(const Change& place, const net::Table& before, const net::Table& after,
+                    std::vector<Difference>& found) {
+    std::map<std::pair<const net::PrefixState*, const net::PrefixState*>, Changes> compared;
+    const net::PrefixState absent;
+    for (auto was = before.begin(), is = after.begin(); was != before.end() || is != after.end();) {
+        const bool in_before = was != before.end() && (is == after.end() || was->first <= is->first);
+        const bool in_after = is != after.end() && (was == before.end() || is->first <= was->first);
+        const auto prefix = in_before ? was->first : is->first;
+        const auto& old_state = in_before ? (*was++).second : absent;
+        const auto& new_state = in_after ? (*is++).second : absent;
+        const auto [known, is_new] = compared.try_emplace({&old_state, &new_state});
+        if (is_new && old_state != new_state)
+            PrefixComparer(place, old_state, new_state, known->second).compare();
+        for (const auto& change : known->second)
+            found.push_back({change, prefix});
+    }
+}
 
 using SessionStates = std::map<std::pair<std::string, std::string>, std::string>;
 
@@ -169,8 +190,9 @@ void compare_sessions(const std::string& node, const net::Sessions& before, cons
                           : is_up       ? "up"
                           : was.empty() ? "added"
                                         : "removed";
-        found.push_back({Aspect::session, key.first, key.second, way, node,
-                         was.empty() ? "not configured" : was, is.empty() ? "not configured" : is});
+        found.push_back({std::make_shared<Change>(Change{Aspect::session, node, key.first, key.second, way,
+                                                         was.empty() ? "not configured" : was,
+                                                         is.empty() ? "not configured" : is})});
     }
 }
 
@@ -205,21 +227,16 @@ const net::Path* best_path(const Routers& routers, const std::string& node, cons
     return best_of(or_empty(routers, node).about(vrf, prefix).paths);
 }
 
-std::vector<Difference> differences(const Routers& before, const Routers& after) {
+std::vector<Difference> differences(const Routers& before, const Routers& after, const Strings& left_out) {
     std::vector<Difference> found;
     for (const auto& node : keys_of_both(before, after)) {
+        if (is_in(node, left_out))
+            continue;
         const auto &was = or_empty(before, node), &is = or_empty(after, node);
         compare_sessions(node, was.sessions, is.sessions, found);
-        for (const auto& vrf : keys_of_both(was.vrfs, is.vrfs)) {
-            const auto &old_table = or_empty(was.vrfs, vrf), &new_table = or_empty(is.vrfs, vrf);
-            for (const auto& prefix : keys_of_both(old_table, new_table)) {
-                const auto &old_state = or_empty(old_table, prefix), &new_state = or_empty(new_table, prefix);
-                if (old_state != new_state)
-                    PrefixComparer({.vrf = vrf, .subject = prefix.str(), .node = node}, old_state, new_state,
-                                   found)
-                        .compare();
-            }
-        }
+        for (const auto& vrf : keys_of_both(was.vrfs, is.vrfs))
+            compare_tables({.node = node, .vrf = vrf}, or_empty(was.vrfs, vrf), or_empty(is.vrfs, vrf),
+                           found);
     }
     return found;
 }

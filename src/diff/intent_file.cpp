@@ -130,16 +130,17 @@ YamlValue drafted_value(const std::string& attribute, const std::string& value) 
 }
 
 std::vector<YamlValue> drafted_lines(const Group& group) {
-    const auto& first = group.members.front();
+    const auto& first = *group.members.front().change;
     const auto in_its_vrf = [&](YamlValue map) {
         return first.vrf == net::default_vrf ? map : map.with("vrf", first.vrf);
     };
     std::vector<YamlValue> drafted;
     std::map<std::string, Strings> nodes_by_new_value;
-    for (const auto& change : group.members) {
+    for (const auto& member : group.members) {
+        const auto& change = *member.change;
         if (change.aspect == Aspect::session) {
             auto session =
-                in_its_vrf(YamlValue::map().with("node", change.node).with("neighbor", change.subject));
+                in_its_vrf(YamlValue::map().with("node", change.node).with("neighbor", change.neighbor));
             drafted.push_back(
                 YamlValue::map().with("session", std::move(session)).with("goes", change.attribute));
         } else {
@@ -149,7 +150,8 @@ std::vector<YamlValue> drafted_lines(const Group& group) {
     for (const auto& [value, nodes] : nodes_by_new_value) {
         const auto key =
             std::ranges::find(prefix_keys, first.aspect, &decltype(prefix_keys)::value_type::second)->first;
-        auto& line = drafted.emplace_back(in_its_vrf(YamlValue::map().with("prefix", first.subject)));
+        auto& line = drafted.emplace_back(
+            in_its_vrf(YamlValue::map().with("prefix", group.members.front().subject())));
         line.with(std::string(key), YamlValue::list(nodes));
         if (first.aspect == Aspect::best_path)
             line.with("to", YamlValue::map().with(first.attribute, drafted_value(first.attribute, value)));
@@ -175,19 +177,25 @@ Intent parse_intent(std::string_view bytes, const std::string& file, const Strin
 }
 
 std::string draft_intent(const std::vector<Group>& groups) {
-    auto intent = YamlValue::list();
-    for (const auto& group : groups) {
-        const auto& first = group.members.front();
-        auto drafted = drafted_lines(group);
-        drafted.front().comments = {fmt::format("{}: was {}", first.node, one_line(first.before)),
-                                    fmt::format("{}: now {}", first.node, one_line(first.after))};
-        for (auto& line : drafted)
-            intent.children.push_back(std::move(line.on_one_line()));
-    }
     auto document = YamlValue::map();
     document.comments = {
         "Drafted by `netdryrun compare` from what it saw. Keep only the lines that you meant."};
-    return input::write_yaml(document.with("intent", std::move(intent)));
+    input::YamlItems intent;
+    const Change* previous = nullptr;
+    for (const auto& group : groups) {
+        const auto& first = *group.members.front().change;
+        auto drafted = drafted_lines(group);
+        // Comments on every line of a large draft would be most of the file.
+        const bool is_like_previous = previous && previous->aspect == first.aspect &&
+                                      previous->node == first.node && previous->attribute == first.attribute;
+        if (groups.size() <= most_headlines || !is_like_previous)
+            drafted.front().comments = {fmt::format("{}: was {}", first.node, one_line(first.before)),
+                                        fmt::format("{}: now {}", first.node, one_line(first.after))};
+        previous = &first;
+        for (auto& line : drafted)
+            intent.add(std::move(line.on_one_line()));
+    }
+    return input::write_yaml(std::move(document), "intent", intent);
 }
 
 } // namespace netdryrun::diff

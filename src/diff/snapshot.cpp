@@ -9,32 +9,40 @@ public:
         : topology_(topology), node_(node) {}
 
     void normalize(net::Table& table) const {
-        for (auto& [prefix, state] : table) {
-            std::erase_if(state.routes,
-                          [this](const net::Route& route) { return is_management_route(route); });
-            for (auto& route : state.routes) {
-                for (auto& hop : route.next_hops)
-                    if (hop.address)
-                        hop.address = steady(*hop.address);
-                std::ranges::sort(route.next_hops);
-            }
-            if (prefix.length() == 0)
-                std::erase_if(state.routes, is_from_router_advertisement);
-            for (auto& path : state.paths)
-                steady_hops(path.next_hops);
-            std::ranges::sort(state.routes, {}, [](const net::Route& route) {
-                return std::tie(route.inactive_because, route.protocol, route.next_hops);
-            });
-            std::ranges::sort(state.paths, {}, [](const net::Path& path) {
-                return std::tie(path.from, path.as_path, path.next_hops, path.med, path.communities);
-            });
+        table.change_all([this](net::PrefixState& state) { normalize(state); });
+        std::vector<net::Prefix> link_local;
+        for (const auto& [prefix, state] : table)
+            if (prefix.address().is_link_local())
+                link_local.push_back(prefix);
+        for (const auto& prefix : link_local)
+            table.assign(prefix, {});
+        for (const bool is_v6 : {false, true}) {
+            const net::Prefix everything({.is_v6 = is_v6}, 0);
+            auto state = or_empty(table, everything);
+            std::erase_if(state.routes, is_from_router_advertisement);
+            table.assign(everything, std::move(state));
         }
-        std::erase_if(table, [](const auto& entry) {
-            return entry.first.address().is_link_local() || entry.second == net::PrefixState();
-        });
     }
 
 private:
+    void normalize(net::PrefixState& state) const {
+        std::erase_if(state.routes, [this](const net::Route& route) { return is_management_route(route); });
+        for (auto& route : state.routes) {
+            for (auto& hop : route.next_hops)
+                if (hop.address)
+                    hop.address = steady(*hop.address);
+            std::ranges::sort(route.next_hops);
+        }
+        for (auto& path : state.paths)
+            steady_hops(path.next_hops);
+        std::ranges::sort(state.routes, {}, [](const net::Route& route) {
+            return std::tie(route.inactive_because, route.protocol, route.next_hops);
+        });
+        std::ranges::sort(state.paths, {}, [](const net::Path& path) {
+            return std::tie(path.from, path.as_path, path.next_hops, path.med, path.communities);
+        });
+    }
+
     // Unnumbered BGP sends router advertisements, and the kernel makes a default route of the latest.
     static bool is_from_router_advertisement(const net::Route& route) {
         return route.protocol == "kernel" && !route.next_hops.empty() &&

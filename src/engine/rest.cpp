@@ -115,9 +115,13 @@ private:
         auto& reading = rest_.last_look = {};
         const auto& state = reading.state;
         net::Questions questions;
-        ask_routers(net::ActivityQuery(), questions);
-        if (with_tables)
+        // Tables come first: they can take long, and must not have changed meanwhile.
+        if (with_tables) {
             ask_routers(net::TablesQuery(), questions);
+            co_await lab_.read(questions, reading);
+            questions.clear();
+        }
+        ask_routers(net::ActivityQuery(), questions);
         co_await lab_.read(questions, reading);
 
         // Loose ends cost more to look into. That is of use only once all else is still, and then once.

@@ -43,10 +43,12 @@ Task<> Sampler::run_wanted(const std::string& node, platform::Dialogue& dialogue
     for (const auto& command : wanted) {
         if (lane_of(command) != key)
             break;
-        const auto [entry, is_new] = batch->index_of.try_emplace(command.argv, batch->commands.size());
-        if (is_new)
+        auto place = batch->commands.size();
+        if (!command.intake)
+            place = batch->index_of.try_emplace(command.argv, place).first->second;
+        if (place == batch->commands.size())
             batch->commands.push_back(command);
-        places.push_back(entry->second);
+        places.push_back(place);
     }
     if (is_first)
         co_await send(node, lane);

@@ -98,4 +98,22 @@ std::string write_yaml(const YamlValue& document) {
     return text;
 }
 
+void YamlItems::add(YamlValue item) {
+    if (std::exchange(item.starts_paragraph, false))
+        text_ += '\n';
+    auto list = YamlValue::list();
+    list.children.push_back(std::move(item));
+    const auto written = write_yaml(list);
+    for (const auto line : lines(written))
+        text_ += fmt::format("  {}\n", line);
+    ++size_;
+}
+
+std::string write_yaml(YamlValue document, std::string key, const YamlItems& items) {
+    auto text = write_yaml(document.with(std::move(key), YamlValue::list().on_one_line()));
+    if (items.size() > 0)
+        text.replace(text.rfind(':') + 1, std::string::npos, "\n").append(items.text());
+    return text;
+}
+
 } // namespace netdryrun::input

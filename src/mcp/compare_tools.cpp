@@ -17,9 +17,9 @@ boost::json::object result_of(const report::Comparison& comparison, const fs::pa
     report.warnings = comparison.warnings;
     auto result = mcp::result_of(report, evidence_file);
     Strings undeclared;
-    for (const auto& group : comparison.differences)
-        if (!group.declared)
-            undeclared.push_back(group.summary());
+    for (const auto& headline : comparison.headlines)
+        if (!headline.first.declared)
+            undeclared.push_back(headline.summary());
     result["note"] = one_line(comparison.outcome(), 500);
     result["undeclared"] = short_list(undeclared);
     result["unmet_intent"] = short_list(comparison.unmet_intent);

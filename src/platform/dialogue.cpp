@@ -1,5 +1,7 @@
 #include "netdryrun/platform/dialogue.hpp"
 
+#include "netdryrun/platform/intake.hpp"
+
 namespace netdryrun::platform {
 
 const Reply* Dialogue::ask(const Command& command, Role role) {
@@ -10,6 +12,8 @@ const Reply* Dialogue::ask(const Command& command, Role role) {
         return nullptr;
     }
     const auto* reply = exchange->reply.get();
+    if (const auto& intake = exchange->command.intake; intake && !intake->complaint().empty())
+        throw Unready("{}", intake->complaint());
     if (reply && !reply->failure.empty())
         throw Unready("{} {}", command.argv.front(), reply->failure);
     return reply;
@@ -25,9 +29,13 @@ std::vector<Command> Dialogue::wanted() const {
 
 void Dialogue::answer(const std::vector<ReplyPtr>& replies) {
     auto next = replies.begin();
-    for (auto& exchange : exchanges_)
-        if (!exchange.reply && next != replies.end())
-            exchange.reply = *next++;
+    for (auto& exchange : exchanges_) {
+        if (exchange.reply || next == replies.end())
+            continue;
+        exchange.reply = *next++;
+        if (const auto& intake = exchange.command.intake)
+            exchange.reply = std::make_shared<Reply>(intake->close(*exchange.reply));
+    }
 }
 
 std::vector<ReplyPtr> Dialogue::evidence(bool with_overviews) const {

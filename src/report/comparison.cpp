@@ -7,15 +7,6 @@ std::array<std::pair<const char*, const Side*>, 2> sides_of(const Comparison& co
     return {{{"BEFORE", &comparison.before}, {"AFTER", &comparison.after}}};
 }
 
-// A router that one side could not read would look as if it had lost every route.
-diff::Routers comparable(diff::Routers routers, const Comparison& comparison) {
-    for (const auto& [name, side] : sides_of(comparison))
-        for (const auto& gap : side->snapshot.gaps)
-            if (gap.family.empty())
-                routers.erase(gap.node);
-    return routers;
-}
-
 Strings doubts(const Comparison& comparison) {
     Strings found;
     for (const auto& [name, side] : sides_of(comparison)) {
@@ -57,7 +48,20 @@ std::size_t Comparison::undeclared() const {
     return static_cast<std::size_t>(std::ranges::count(differences, false, &diff::Group::declared));
 }
 
-void Comparison::conclude(const diff::Intent& intent) {
+void Comparison::find_differences(const diff::Intent& intent) {
+    // A router that one side could not read would look as if it had lost every route.
+    Strings unread;
+    for (const auto& [name, side] : sides_of(*this))
+        for (const auto& gap : side->snapshot.gaps)
+            if (gap.family.empty())
+                unread.push_back(gap.node);
+    auto found = diff::differences(before.snapshot.routers, after.snapshot.routers, unread);
+    unmet_intent = apply_intent(intent, found, after.snapshot.routers);
+    differences = grouped(std::move(found));
+    headlines = headlines_of(differences);
+}
+
+void Comparison::conclude() {
     for (const auto& [name, side] : sides_of(*this)) {
         if (error.empty() && !side->report.error.empty())
             error = fmt::format("{}: {}", name, side->report.error);
@@ -66,16 +70,15 @@ void Comparison::conclude(const diff::Intent& intent) {
                 warnings.push_back(std::move(warning));
     }
     status = Status::error;
-    if (!error.empty())
+    if (!error.empty()) {
+        differences.clear();
+        headlines.clear();
+        unmet_intent.clear();
         return;
+    }
     if (has_identical_files())
         warnings.push_back(
             {"identical_files", "", "the two labs' files are identical, so no change was tested"});
-
-    auto found = diff::differences(comparable(before.snapshot.routers, *this),
-                                   comparable(after.snapshot.routers, *this));
-    unmet_intent = apply_intent(intent, found, after.snapshot.routers);
-    differences = grouped(std::move(found));
 
     auto reasons = doubts(*this);
     const bool has_failed =

@@ -9,18 +9,34 @@ namespace {
 namespace json = boost::json;
 
 json::object group_json(const diff::Group& group) {
-    const auto& first = group.members.front();
+    const auto& first = *group.members.front().change;
     json::array nodes;
     for (const auto& member : group.members)
-        nodes.push_back(json::object{
-            {"node", member.node}, {"before", to_json(member.before)}, {"after", to_json(member.after)}});
+        nodes.push_back(json::object{{"node", member.change->node},
+                                     {"before", to_json(member.change->before)},
+                                     {"after", to_json(member.change->after)}});
     return {{"summary", to_json(group.summary())},
             {"declared", group.declared},
             {"kind", name_of(first.aspect)},
-            {first.aspect == diff::Aspect::session ? "neighbor" : "prefix", to_json(first.subject)},
+            {first.aspect == diff::Aspect::session ? "neighbor" : "prefix",
+             to_json(group.members.front().subject())},
             {"vrf", to_json(first.vrf)},
             {"attribute", text_or_null(first.attribute)},
             {"nodes", std::move(nodes)}};
+}
+
+// How many of the first groups the document has room for.
+std::size_t listed_count(const std::vector<diff::Group>& groups) {
+    constexpr std::size_t most_bytes = 100'000'000, around_group = 280, around_member = 45;
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        bytes += around_group;
+        for (const auto& member : groups[i].members)
+            bytes += around_member + member.change->before.size() + member.change->after.size();
+        if (bytes > most_bytes)
+            return i;
+    }
+    return groups.size();
 }
 
 json::object side_json(const Side& side) {
@@ -32,12 +48,13 @@ json::object side_json(const Side& side) {
             {"evidence", to_json(side.snapshot.evidence)}};
 }
 
-std::string group_markdown(const diff::Group& group) {
-    std::string states;
+std::string headline_markdown(const diff::Headline& headline) {
+    const auto& group = headline.first;
+    std::string states = headline.more == 0 ? "" : "For " + group.members.front().subject() + ":\n";
     for (const auto& member : group.members)
-        states += fmt::format("{}\n  before: {}\n  after:  {}\n", member.node, one_line(member.before, 400),
-                              one_line(member.after, 400));
-    return fmt::format("{} {}\n\n{}", group.declared ? "✅" : "❌", md::code(group.summary()),
+        states += fmt::format("{}\n  before: {}\n  after:  {}\n", member.change->node,
+                              one_line(member.change->before, 400), one_line(member.change->after, 400));
+    return fmt::format("{} {}\n\n{}", group.declared ? "✅" : "❌", md::code(headline.summary()),
                        md::folded("Before and after", md::fenced(states)));
 }
 
@@ -52,9 +69,9 @@ std::string list_section(std::string_view title, const Strings& items) {
 
 std::string comparison_json(const Comparison& comparison) {
     const auto& checks = comparison.after.report;
-    json::array differences;
-    for (const auto& group : comparison.differences)
-        differences.push_back(group_json(group));
+    const auto& groups = comparison.differences;
+    const LongList listed{"differences", listed_count(groups),
+                          [&](std::size_t i) { return group_json(groups[i]); }};
     const json::object summary{{"undeclared", comparison.undeclared()},
                                {"declared", comparison.differences.size() - comparison.undeclared()},
                                {"unmet", comparison.unmet_intent.size()},
@@ -73,14 +90,16 @@ std::string comparison_json(const Comparison& comparison) {
                                   {"inconclusive_reason", text_or_null(comparison.inconclusive_reason)},
                                   {"summary", summary},
                                   {"identical_files", comparison.has_identical_files()},
-                                  {"differences", std::move(differences)},
+                                  {"differences", json::array()},
+                                  {"differences_omitted", groups.size() - listed.size},
                                   {"intent", intent},
                                   {"not_compared", to_json(comparison.gaps())},
                                   {"excluded", to_json(comparison.excluded)},
                                   {"warnings", warnings_json(comparison.warnings)},
                                   {"checks", checks.checks.empty() ? json::value() : to_json(checks)},
                                   {"before", side_json(comparison.before)},
-                                  {"after", side_json(comparison.after)}});
+                                  {"after", side_json(comparison.after)}},
+                     listed);
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
@@ -89,11 +108,11 @@ std::string comparison_markdown(const Comparison& comparison) {
     auto text = md::heading(comparison.status) +
                 (has_verdict ? fmt::format("Before and after: {}.\n\n", comparison.outcome())
                              : md::fenced(comparison.outcome()));
-    const auto& groups = comparison.differences;
-    if (!groups.empty())
+    const auto& headlines = comparison.headlines;
+    if (!headlines.empty())
         text += "### Differences\n\n" +
-                md::as_many_as_fit(groups.size(), md::findings_budget - md::other_budget,
-                                   [&](std::size_t i) { return group_markdown(groups[i]); });
+                md::as_many_as_fit(headlines.size(), md::findings_budget - md::other_budget,
+                                   [&](std::size_t i) { return headline_markdown(headlines[i]); });
     text += list_section("Declared, but did not happen", comparison.unmet_intent) +
             list_section("Could not be compared", comparison.gaps()) +
             list_section("Excluded", comparison.excluded);
@@ -103,10 +122,10 @@ std::string comparison_markdown(const Comparison& comparison) {
                     return md::failed_check(*failures[i], checks.config);
                 });
     std::set<std::string> changed;
-    for (const auto& group : groups)
-        for (const auto& member : group.members)
-            if (!group.declared)
-                changed.insert(member.node);
+    for (const auto& headline : headlines)
+        for (const auto& member : headline.first.members)
+            if (!member.declared)
+                changed.insert(member.change->node);
     return text + md::warning_list(comparison.warnings) + md::picture(checks.environment, changed) +
            md::hash_list({&comparison.before.report.tested}, "Tested files, before (SHA-256)") +
            md::hash_list({&checks.tested}, "Tested files, after (SHA-256)");

@@ -39,6 +39,8 @@ inline constexpr std::tuple fields_of<platform::Reply>{
     field("rc", &Outcome::status),
     field("output", &Outcome::output),
     field("stderr", &Outcome::errors),
+    field("output_bytes", &platform::Reply::output_bytes, IfEmpty::left_out),
+    field("output_sha256", &platform::Reply::output_sha256, IfEmpty::left_out),
     field("failure", &Outcome::failure, IfEmpty::left_out)};
 
 template <>
@@ -246,6 +248,24 @@ Report report_from_json(const json::value& document) {
     warnings.resize(warnings.size() - std::min(report.all_warnings().size(), warnings.size()));
     report.warnings = std::move(warnings);
     return report;
+}
+
+std::string json_text(const json::object& document, const LongList& list) {
+    std::string text;
+    for (const auto& [key, value] : document) {
+        text += fmt::format("{}\n  {}: ", text.empty() ? "{" : ",", json::serialize(key));
+        if (key != list.key || list.size == 0) {
+            append_indented(value, 1, text);
+            continue;
+        }
+        for (std::size_t i = 0; i < list.size; ++i) {
+            text += i == 0 ? "[\n    " : ",\n    ";
+            append_indented(list.item(i), 2, text);
+        }
+        text += "\n  ]";
+    }
+    text += "\n}\n";
+    return text;
 }
 
 std::string json_text(const json::value& document) {

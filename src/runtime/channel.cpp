@@ -1,6 +1,7 @@
 #include "netdryrun/runtime/channel.hpp"
 
 #include "netdryrun/base/error.hpp"
+#include "netdryrun/platform/intake.hpp"
 
 #include <csignal>
 #include <random>
@@ -85,6 +86,18 @@ Task<> Channel::start(bool is_cli, Stop stop) {
     prompt_ = greeting.substr(greeting.rfind('\n') + 1);
 }
 
+Task<> Channel::await_output(Seconds deadline, Stop stop) {
+    if (child_.flooded())
+        throw Error("printed more than {} bytes", program_.most_output);
+    if (child_.status())
+        throw Error("ended with status {}: {}", *child_.status(), one_line(child_.output()));
+    const bool moved = co_await child_.progress(deadline, stop);
+    if (stop.stop_requested())
+        throw Error("was interrupted");
+    if (!moved)
+        throw TimedOut("gave no whole answer within {:g} s", limit_.count());
+}
+
 Task<std::string> Channel::read_until(std::string ending, Seconds deadline, Stop stop) {
     auto& output = child_.output();
     for (std::size_t searched = 0;;) {
@@ -94,15 +107,28 @@ Task<std::string> Channel::read_until(std::string ending, Seconds deadline, Stop
             co_return text;
         }
         searched = output.size() - std::min(output.size(), ending.size());
-        if (child_.flooded())
-            throw Error("printed more than {} bytes", program_.most_output);
-        if (child_.status())
-            throw Error("ended with status {}: {}", *child_.status(), one_line(output));
-        const bool moved = co_await child_.progress(deadline, stop);
-        if (stop.stop_requested())
-            throw Error("was interrupted");
-        if (!moved)
-            throw TimedOut("gave no whole answer within {:g} s", limit_.count());
+        co_await await_output(deadline, stop);
+    }
+}
+
+// Hands a command line's answer over as it arrives, and leaves its echo and its end to be read as any other.
+// Only so much output renews the deadline, or a trickle could go on for ever.
+Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
+    constexpr std::size_t least_piece = 65'536, ending_size = 1024;
+    auto& output = child_.output();
+    for (bool is_last = false; !is_last;) {
+        const auto deadline = process::steady_now() + command.patience + limit_;
+        while (output.size() < least_piece && !contains(output, mark() + '\n'))
+            co_await await_output(deadline, stop);
+        const auto end = output.find(mark() + '\n');
+        is_last = end != std::string::npos;
+        const auto start = output.find('\n') + 1, available = std::min(end, output.size());
+        if (available <= start + ending_size)
+            co_return;
+        const auto size = available - start - ending_size;
+        if (!command.intake->take(std::string_view(output).substr(start, size)))
+            throw Error("was cut off, as its answer was refused");
+        output.erase(start, size);
     }
 }
 
@@ -141,6 +167,8 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
             co_await start(commands.front().cli != nullptr, stop);
         child_.write(script_for(commands));
         for (const auto& command : commands) {
+            if (command.cli && command.intake)
+                co_await feed_intake(command, stop);
             // Its time starts when the one before it has answered.
             const auto deadline = process::steady_now() + command.waits + limit_;
             if (command.cli)

@@ -1,6 +1,7 @@
 #include "netdryrun/workflow/capture.hpp"
 
 #include "netdryrun/engine/rest.hpp"
+#include "netdryrun/process/thread.hpp"
 
 namespace netdryrun::workflow {
 namespace {
@@ -45,6 +46,8 @@ diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const 
                 snapshot.gaps.push_back({node.name, "", "the tables of its platform cannot be read"});
         } else if (state.unreadable.contains(node.name)) {
             snapshot.gaps.push_back({node.name, "", state.unreadable.at(node.name)});
+        } else if (const auto& excess = state.of(node.name).too_large; !excess.empty()) {
+            snapshot.gaps.push_back({node.name, "", excess});
         } else if (!is_in(node.name, excluded)) {
             auto& router = snapshot.routers[node.name] = std::move(state.nodes[node.name]);
             diff::normalize(router, lab.topology(), node);
@@ -79,7 +82,8 @@ Task<diff::Snapshot> capture_at_rest(engine::LiveLab& lab, Strings excluded, Sec
         rest = co_await engine::await_rest(lab, terms, progress, stop);
         waited = std::max(waited, lab.rest_history().last_unrest() - start);
     }
-    auto snapshot = snapshot_of(std::move(rest), lab, excluded);
+    const auto take = [&] { return snapshot_of(std::move(rest), lab, excluded); };
+    auto snapshot = co_await process::on_thread(take);
     snapshot.waited = waited;
     co_return snapshot;
 }

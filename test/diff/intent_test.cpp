@@ -78,6 +78,29 @@ BOOST_AUTO_TEST_CASE(a_lost_backup_path_is_a_difference) {
                           "intent: []") == "the unselected paths to 10.1.0.0/24 change on r1, r2");
 }
 
+BOOST_AUTO_TEST_CASE(a_sweeping_change_is_one_headline_and_hides_no_other) {
+    diff::Routers before, after;
+    auto prefix = some_prefix;
+    for (int i = 0; i < 250; ++i, prefix = prefix.next().value()) {
+        for (const auto& node : lab_nodes) {
+            const auto path = path_from("1.1.1.1", i == 77 && node == "r2" ? 50 : 200, true);
+            if (i < 200)
+                before[node].vrfs["default"].assign(prefix, {.paths = {path_from("1.1.1.1", 100, true)}});
+            after[node].vrfs["default"].assign(prefix, {.paths = {path}});
+        }
+    }
+    const auto groups = diff::grouped(diff::differences(before, after));
+    BOOST_TEST(groups.size() == 250U);
+    Strings summaries;
+    for (const auto& headline : diff::headlines_of(groups))
+        summaries.push_back(headline.summary());
+    BOOST_TEST(join(summaries, "\n") ==
+               "10.1.200.0/24 and 49 more prefixes now reach r1, r2\n"
+               "the best path to 10.1.0.0/24 and 198 more prefixes changes its local_pref on r1, r2\n"
+               "the best path to 10.1.77.0/24 changes its local_pref on r1, r2");
+    BOOST_TEST(objections(before, after, diff::draft_intent(groups)) == "");
+}
+
 BOOST_AUTO_TEST_CASE(mistakes_in_an_intent_file_are_errors) {
     for (const auto& [text, message] :
          {std::pair{about_prefix("appears_on: r3"), "neither lab has a node 'r3'"},

@@ -133,6 +133,27 @@ def test_before_can_come_from_git(netns):
     assert "from the work tree" in compare(netns, "--base", "HEAD", "network")["error"]
 
 
+def test_large_tables_are_compared_and_recorded_whole_with_little_evidence(lab):
+    """Just enough routes for r1's table to be read in slices, with some that cover others."""
+    before, after = sides(lab, (1, 2))
+    blocks = ["0.0.0.0/1", "100.0.0.0/8", "100.0.0.0/9", *(f"100.{i >> 8}.{i & 255}.0/24" for i in range(20_100))]
+    for side, its_blocks in (before, blocks), (after, [block for block in blocks if block not in ("100.0.0.0/8", "100.70.7.0/24")]):
+        side.write("routes", "".join(f"route add blackhole {block}\n" for block in its_blocks))
+        side.nodes["r1"]["binds"].append("routes:/etc/frr/routes")
+        side.nodes["r1"]["exec"] = ["ip -batch /etc/frr/routes"]
+        side.configure(1, "ip prefix-list SOME permit 100.64.0.0/10 le 24")
+        side.configure_bgp(1, "redistribute kernel", "neighbor 10.0.12.2 prefix-list SOME out", family="ipv4")
+    document = compare_sides(lab, before, after)
+    assert undeclared(document) == ["100.0.0.0/8 no longer reaches r1", "100.70.7.0/24 no longer reaches r1, r2"]
+    assert (lab.folder / "c.json").stat().st_size < 500_000
+    evidence = {each["cmd"]: each for each in document["before"]["evidence"] if each["node"] == "r2"}
+    assert evidence["vtysh -c 'show ip route json'"]["output_bytes"] > 1_000_000
+    assert "10.0.12.1" in evidence["vtysh -c 'show ip route 100.70.7.0/24 json'"]["output"]
+    if lab.runtime == "netns":
+        assert record(after)[0] == 0
+        assert (after.folder / "netdryrun.yml").read_text().count("node: r2, prefix: 100.") == 20_100 - 64 * 256 - 1
+
+
 def record(lab, *arguments):
     status, output = lab.call("record", *arguments, "--runtime", lab.runtime, *SETTLING)
     print(output)

@@ -1,4 +1,5 @@
 #include "netdryrun/platform/frr/vtysh.hpp"
+#include "netdryrun/platform/json_listing.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/runtime/channel.hpp"
 #include "support/expect.hpp"
@@ -34,6 +35,32 @@ Task<> ask_vtysh(Strings stand_in, process::Limit& starts, process::ChildStop& s
     stop.request();
 }
 
+// Runs `script` as a command line's answer to a command with an intake. Gives the number of entries read, or
+// what went wrong.
+Task<> stream(std::string script, Seconds limit, std::string& result) {
+    std::size_t entries = 0;
+    runtime::Commands commands{platform::frr::vtysh("show ip route json")};
+    const auto intake = commands[0].intake =
+        std::make_shared<platform::JsonListing>(platform::JsonListing::Terms{
+            .on_entry = [&](const auto&, auto, auto) { ++entries; }, .most_entries = 100'000});
+    const auto echo = R"(read -r line; echo "r1# $line"; )";
+    process::Program program{{"sh", "-c", std::string(echo) + echo + script + "; " + echo + "cat"}};
+    program.most_output = 1U << 20U;
+    process::Limit starts(1);
+    runtime::Channel channel("r1", std::move(program), starts, limit);
+    const auto replies = co_await channel.run(commands, Stop());
+    const auto failure = intake->close(*replies.at(0)).failure;
+    result = !intake->complaint().empty() ? intake->complaint()
+             : !failure.empty()           ? failure
+                                          : std::to_string(entries);
+}
+
+std::string streamed(const std::string& script, Seconds limit = Seconds(60)) {
+    std::string result;
+    process::run_blocking(stream(script, limit, result));
+    return result;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_CASE(each_command_gets_its_own_output_in_order) {
@@ -55,6 +82,16 @@ BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_is_a_failure) {
     BOOST_TEST(!hung[5]->succeeded());
     EXPECT_CONTAINS(run_together({"yes"})[0]->failure, "printed more than");
     BOOST_TEST(!run_together({"yes >&2"})[0]->succeeded());
+}
+
+BOOST_AUTO_TEST_CASE(output_that_keeps_coming_has_no_limit_of_time_or_size) {
+    const std::string entries = R"(seq -f '"%0100g": [],' 2000)";
+    BOOST_TEST(streamed("echo {; for i in $(seq 8); do " + entries + R"(; sleep 0.3; done; echo '"z": []}')",
+                        Seconds(2)) == "16001");
+    EXPECT_CONTAINS(streamed("echo {; while sleep 0.1; do echo; done", Seconds(1)), "no whole answer");
+    EXPECT_CONTAINS(streamed("echo {; " + entries), "cut short");
+    EXPECT_CONTAINS(streamed("echo {; " + entries + "; exit"), "ended with status 0");
+    EXPECT_CONTAINS(streamed("echo {; yes"), "broken JSON");
 }
 
 BOOST_AUTO_TEST_CASE(a_vtysh_that_hangs_at_its_start_gives_way_to_the_next) {

@@ -38,4 +38,20 @@ struct YamlValue {
 
 std::string write_yaml(const YamlValue& document);
 
+/// The items of a list that may be very long, kept as text, which takes a twentieth of the room.
+class YamlItems {
+public:
+    void add(YamlValue item);
+
+    std::size_t size() const { return size_; }
+    const std::string& text() const { return text_; }
+
+private:
+    std::size_t size_ = 0;
+    std::string text_;
+};
+
+/// A map that ends in such a list, under `key`.
+std::string write_yaml(YamlValue document, std::string key, const YamlItems& items);
+
 } // namespace netdryrun::input

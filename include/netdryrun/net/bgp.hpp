@@ -81,7 +81,7 @@ struct Path {
     std::vector<Address> next_hops; ///< An IPv6 path can have a global and a link-local one.
     std::map<std::string, std::string> other_attributes; ///< Origin, weight and the like.
 
-    bool operator==(const Path&) const = default;
+    auto operator<=>(const Path&) const = default;
 };
 using Paths = std::vector<Path>;
 

@@ -53,7 +53,7 @@ struct PingQuery {
 /// `table_version`. It is asked often, so it must be cheap however large the tables are.
 struct ActivityQuery {};
 
-/// All of `vrfs`, and `unread_tables`.
+/// All of `vrfs`, and `unread_tables`; or else `too_large`.
 struct TablesQuery {};
 
 /// Adds the address to `unrouted` if no active route covers it.

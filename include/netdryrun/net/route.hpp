@@ -22,7 +22,7 @@ struct Route {
     std::vector<NextHop> next_hops; ///< Sorted.
 
     bool active() const { return inactive_because.empty(); }
-    bool operator==(const Route&) const = default;
+    auto operator<=>(const Route&) const = default;
 };
 using Routes = std::vector<Route>;
 
@@ -31,10 +31,8 @@ struct PrefixState {
     Routes routes;
     Paths paths;
 
-    bool operator==(const PrefixState&) const = default;
+    auto operator<=>(const PrefixState&) const = default;
 };
-
-using Table = std::map<Prefix, PrefixState>;
 
 /// Corrects a prefix's routes by its BGP paths: adds a learned path that never reached the route table, and
 /// marks a route inactive that only stale paths hold up.

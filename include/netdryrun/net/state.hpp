@@ -2,7 +2,7 @@
 
 #include "netdryrun/net/igp.hpp"
 #include "netdryrun/net/interface.hpp"
-#include "netdryrun/net/route.hpp"
+#include "netdryrun/net/table.hpp"
 
 /// What devices report, in terms that no vendor owns.
 namespace netdryrun::net {
@@ -34,6 +34,7 @@ struct NodeState {
 
     std::map<std::string, Table> vrfs;
     std::set<std::string> unread_tables; ///< Address families and BGP views in use, but not in `vrfs`.
+    std::string too_large;               ///< Why `vrfs` was not read, if a table is past the limit.
     std::set<std::pair<std::string, Address>> unrouted; ///< In a VRF, an address that no route leads to.
     std::set<Prefix> originated;
 

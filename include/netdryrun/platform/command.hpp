@@ -18,11 +18,18 @@ struct Cli {
     bool (*is_cut_off)(std::string_view answer);
 };
 
+class Intake;
+
 /// Something to run on a node.
 struct Command {
     Strings argv;
     Seconds waits{0};         ///< How long it idles by design, as a ping does between packets.
     const Cli* cli = nullptr; ///< If set, typing the last argument there does the same, and is cheaper.
+
+    /// If set, it gets the output, which a `cli` hands over as it arrives. Such a command is never shared,
+    /// and its time limit starts again with each piece of output.
+    std::shared_ptr<Intake> intake;
+    Seconds patience{0}; ///< With an intake: how much longer than usual it may work before it prints.
 
     static Command shell(std::string script) { return {{"sh", "-c", std::move(script)}}; }
     std::string str() const { return shell_line(argv); }
@@ -34,6 +41,10 @@ struct Reply : Outcome {
     std::string command;
     std::string node;
     Seconds taken{0}; ///< When the node was looked at, by the lab's clock.
+
+    // Set if `output` is only the beginning of what it printed: the size and the hash of the whole.
+    std::uint64_t output_bytes = 0;
+    std::string output_sha256;
 
     // What a platform made of the output, so that those who share the reply work it out once.
     mutable std::any parsed;

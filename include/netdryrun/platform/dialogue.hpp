@@ -45,6 +45,12 @@ public:
 
     std::vector<ReplyPtr> evidence(bool with_overviews) const;
 
+    /// What the platform keeps from one call to the next.
+    template <class Notes>
+    Notes& notes() {
+        return notes_.has_value() ? std::any_cast<Notes&>(notes_) : notes_.emplace<Notes>();
+    }
+
 private:
     struct Exchange {
         Command command;
@@ -52,6 +58,7 @@ private:
         ReplyPtr reply;
     };
     const NodeFacts& facts_;
+    std::any notes_;
     std::vector<Exchange> exchanges_;
 };
 

@@ -20,11 +20,16 @@ struct Comparison {
     Strings excluded;
     std::string intent_file, intent_sha256;
     std::vector<diff::Group> differences;
+    std::vector<diff::Headline> headlines;
     Strings unmet_intent;
     std::vector<Warning> warnings;
 
-    /// Fills in the differences and the status from the two sides, unless there is an error already.
-    void conclude(const diff::Intent& intent);
+    /// Fills in the differences, the headlines and the unmet intent from the two snapshots. It touches
+    /// nothing else, and can take seconds.
+    void find_differences(const diff::Intent& intent);
+
+    /// Then fills in the status, unless there is an error already.
+    void conclude();
 
     /// Turns the verdict into an error, for something that went wrong after it was reached.
     void withdraw(const std::string& reason);

@@ -16,6 +16,14 @@ Report report_from_json(const boost::json::value& document);
 /// A document as a file: its top levels indented, and each check or other small part on one line.
 std::string json_text(const boost::json::value& document);
 
+/// The items of a document's list, made one by one, as all at once would take many times their text's room.
+struct LongList {
+    std::string_view key; ///< The document has an empty list there.
+    std::size_t size;
+    std::function<boost::json::value(std::size_t)> item;
+};
+std::string json_text(const boost::json::object& document, const LongList& list);
+
 // Parts that other documents share.
 boost::json::value to_json(std::string_view text); ///< Valid UTF-8, whatever `text` holds.
 boost::json::value text_or_null(std::string_view text);

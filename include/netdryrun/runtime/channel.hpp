@@ -36,6 +36,8 @@ public:
 
 private:
     Task<> start(bool is_cli, Stop stop);
+    Task<> await_output(Seconds deadline, Stop stop);
+    Task<> feed_intake(const platform::Command& command, Stop stop);
     Task<std::string> read_until(std::string ending, Seconds deadline, Stop stop);
     Task<> read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline, Stop stop);
     Task<> read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop);

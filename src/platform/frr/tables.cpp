@@ -2,9 +2,18 @@
 
 #include "netdryrun/platform/frr/parse.hpp"
 #include "netdryrun/platform/frr/vtysh.hpp"
+#include "netdryrun/platform/json_listing.hpp"
+
+#include <span>
 
 namespace netdryrun::platform::frr {
 namespace {
+
+// FRR 8 prints nothing until it has built the whole answer, at some 20 us a route on an idle machine.
+constexpr Seconds patience_per_route{0.001};
+// Its zebra also takes 5 kB a route for that, so a larger route table is asked for in slices.
+constexpr std::size_t smallest_slice = 20'000, usual_slice_count = 16;
+constexpr std::size_t longest_whole_table = 128U << 10U, longest_whole_slice = 2U << 10U;
 
 // vrf red id 5 table 10
 Strings active_vrfs(const Reply& listing) {
@@ -21,38 +30,153 @@ Strings active_vrfs(const Reply& listing) {
     return names;
 }
 
-void add_paths(Json listing, net::Table& table) {
-    if (parse::has_no_instance(listing))
-        return;
-    for (const auto& [key, entry] : listing.at("routes").members()) {
-        // FRR 8 lists the prefix's own header among its paths.
-        auto entries = entry.is_object() ? entry.at("paths").items() : entry.items();
-        std::erase_if(entries, [](Json item) { return item["prefix"] && !item["aspath"]; });
-        for (auto& path : parse::paths(entries)) {
-            path.local_pref = path.local_pref ? path.local_pref : listing.at("defaultLocPrf").number();
-            table[parse::prefix_of(key)].paths.push_back(std::move(path));
-        }
-    }
+net::Paths listed_paths(Json entry, Json head) {
+    // FRR 8 lists the prefix's own header among its paths.
+    auto entries = entry.is_object() ? entry.at("paths").items() : entry.items();
+    std::erase_if(entries, [](Json item) { return item["prefix"] && !item["aspath"]; });
+    auto paths = parse::paths(entries);
+    for (auto& path : paths)
+        path.local_pref = path.local_pref ? path.local_pref : head.at("defaultLocPrf").number();
+    return paths;
 }
 
-// False while a reply is awaited.
-bool read_table(const std::string& vrf, bool has_bgp, Dialogue& dialogue, net::Table& table) {
-    bool is_complete = true;
-    for (const auto& [routes, paths] : {std::pair{"ip", "ipv4"}, {"ipv6", "ipv6"}}) {
-        const auto in_vrf = scope(vrf);
-        const auto* route_reply = dialogue.ask(vtysh(fmt::format("show {} route{} json", routes, in_vrf)));
-        const auto* path_reply =
-            has_bgp ? dialogue.ask(vtysh(fmt::format("show bgp{} {} unicast json detail", in_vrf, paths)))
-                    : nullptr;
-        is_complete &= route_reply && (path_reply || !has_bgp);
-        if (!is_complete)
-            continue;
-        for (const auto& [key, entries] : Json::of(*route_reply).members())
-            table[parse::prefix_of(key)].routes = parse::routes(entries);
-        if (path_reply)
-            add_paths(Json::of(*path_reply), table);
+// Adds what to put after `show ip route` to get every route within `block` once, with at most `most` of the
+// `known` prefixes at a time.
+void add_slices(const net::Prefix& block, std::span<const net::Prefix> known, std::size_t most,
+                Strings& slices) {
+    if (known.size() <= most) {
+        slices.push_back(fmt::format(" {} longer-prefixes", block.str()));
+        return;
     }
-    return is_complete;
+    slices.push_back(" " + block.str());
+    const net::Prefix lower(block.address(), block.length() + 1), upper = lower.next().value();
+    const auto start = std::ranges::lower_bound(known, lower),
+               middle = std::ranges::lower_bound(known, upper);
+    add_slices(lower, {start, middle}, most, slices);
+    add_slices(upper, {middle, known.end()}, most, slices);
+}
+
+/// Reads one address family of one VRF into its table. Those that give a bool are false while they wait.
+class FamilyReader {
+public:
+    FamilyReader(std::string vrf, bool is_v6, net::Table& table, const net::Sessions& sessions)
+        : vrf_(std::move(vrf)), family_(is_v6 ? "ipv6" : "ipv4"), is_v6_(is_v6), table_(table) {
+        for (const auto& session : sessions) {
+            const auto family = session.family(family_ + "-unicast");
+            if (session.vrf != vrf_)
+                continue;
+            paths_ += family.accepted;
+            if (!family.add_path)
+                most_from_one_neighbor_ = std::max(most_from_one_neighbor_, family.accepted);
+        }
+    }
+
+    bool measure(Dialogue& dialogue) {
+        const auto* summary = dialogue.ask(show_routes(" summary"), Dialogue::Role::overview);
+        if (summary)
+            routes_ = *Json::of(*summary).at("routesTotal").number();
+        return summary != nullptr;
+    }
+
+    /// Empty unless it is too large to read.
+    std::string excess() const {
+        const auto size = std::max(routes_, most_from_one_neighbor_);
+        return size <= net::most_table_routes
+                   ? ""
+                   : fmt::format("it has {} {} routes{}, and the limit is {}", size, is_v6_ ? "IPv6" : "IPv4",
+                                 net::in_vrf(vrf_), net::most_table_routes);
+    }
+
+    bool read(Dialogue& dialogue, bool has_bgp) {
+        const bool has_paths = !has_bgp || dialogue.ask(list_paths());
+        if (routes_ <= smallest_slice)
+            return dialogue.ask(list_routes("")) && has_paths;
+        return has_paths && read_slices(dialogue);
+    }
+
+private:
+    bool read_slices(Dialogue& dialogue) {
+        // The BGP table only shows where to cut: the slices cover all addresses.
+        if (slices_.empty()) {
+            std::vector<net::Prefix> known;
+            for (const auto& [prefix, state] : table_)
+                if (prefix.is_v6() == is_v6_)
+                    known.push_back(prefix);
+            add_slices({{.is_v6 = is_v6_}, 0}, known,
+                       std::max(smallest_slice, known.size() / usual_slice_count), slices_);
+        }
+        bool has_all = true;
+        for (const auto& slice : slices_)
+            has_all &= dialogue.ask(list_routes(slice)) != nullptr;
+        if (has_all && routes_read_ != routes_)
+            throw Unready("it counted {} routes{}, and then listed {}", routes_, net::in_vrf(vrf_),
+                          routes_read_);
+        return has_all;
+    }
+
+    Command show_routes(const std::string& which) const {
+        return vtysh(fmt::format("show {} route{}{} json", is_v6_ ? "ipv6" : "ip", scope(vrf_), which));
+    }
+
+    Command list_routes(const std::string& slice) {
+        const auto on_entry = [this](const std::string& key, Json entries, Json /*head*/) {
+            const auto prefix = parse::prefix_of(key);
+            table_.assign(prefix, {parse::routes(entries), or_empty(table_, prefix).paths});
+            routes_read_ += entries.items().size();
+        };
+        return as_listing(show_routes(slice),
+                          {.on_entry = on_entry,
+                           .longest_whole = slice.empty() ? longest_whole_table : longest_whole_slice});
+    }
+
+    Command list_paths() {
+        const auto on_entry = [this](const std::string& key, Json entry, Json head) {
+            const auto prefix = parse::prefix_of(key);
+            table_.assign(prefix, {or_empty(table_, prefix).routes, listed_paths(entry, head)});
+        };
+        const auto on_end = [](Json head) {
+            if (!parse::has_no_instance(head))
+                head.at("routes");
+        };
+        return as_listing(vtysh(fmt::format("show bgp{} {} unicast json detail", scope(vrf_), family_)),
+                          {.member = "routes",
+                           .on_entry = on_entry,
+                           .on_end = on_end,
+                           .longest_whole = longest_whole_table});
+    }
+
+    Command as_listing(Command command, JsonListing::Terms terms) const {
+        terms.most_entries = net::most_table_routes;
+        command.intake = std::make_shared<JsonListing>(std::move(terms));
+        command.patience = patience_per_route * static_cast<double>(std::max(routes_, paths_));
+        return command;
+    }
+
+    std::string vrf_, family_;
+    bool is_v6_;
+    net::Table& table_;
+    std::uint64_t routes_ = 0, paths_ = 0, most_from_one_neighbor_ = 0; // As the router counts them.
+    std::uint64_t routes_read_ = 0;
+    Strings slices_;
+};
+
+/// Tables while they are read. Nobody sees them until all are whole.
+struct DraftTables {
+    std::map<std::string, net::Table> vrfs;
+    std::vector<FamilyReader> families;
+    net::Sessions sessions;
+};
+
+std::set<std::string> unread_tables(const net::Sessions& sessions, const net::NodeState& state) {
+    std::set<std::string> unread;
+    for (const auto& session : sessions) {
+        if (session.established() && !state.vrfs.contains(session.vrf))
+            unread.insert("view-" + session.vrf);
+        for (const auto& [name, family] : session.families)
+            if (family.negotiated && !is_one_of(name, {"ipv4-unicast", "ipv6-unicast"}))
+                unread.insert(name);
+    }
+    return unread;
 }
 
 } // namespace
@@ -64,20 +188,30 @@ bool read_tables(Dialogue& dialogue, net::NodeState& state) {
     if (!vrfs || (has_bgp && !sessions))
         return false;
 
-    state.vrfs.clear();
-    bool is_complete = true;
-    for (const auto& vrf : active_vrfs(*vrfs))
-        is_complete &= read_table(vrf, has_bgp, dialogue, state.vrfs[vrf]);
-    if (!is_complete || !sessions)
-        return is_complete;
-
-    for (const auto& session : parse::sessions_of_all_vrfs(Json::of(*sessions))) {
-        if (session.established() && !state.vrfs.contains(session.vrf))
-            state.unread_tables.insert("view-" + session.vrf);
-        for (const auto& [name, family] : session.families)
-            if (family.negotiated && !is_one_of(name, {"ipv4-unicast", "ipv6-unicast"}))
-                state.unread_tables.insert(name);
+    auto& draft = dialogue.notes<DraftTables>();
+    if (draft.families.empty()) {
+        if (sessions)
+            draft.sessions = parse::sessions_of_all_vrfs(Json::of(*sessions));
+        for (const auto& vrf : active_vrfs(*vrfs))
+            for (const bool is_v6 : {false, true})
+                draft.families.emplace_back(vrf, is_v6, draft.vrfs[vrf], draft.sessions);
     }
+
+    bool is_complete = true;
+    for (auto& family : draft.families)
+        is_complete &= family.measure(dialogue);
+    if (!is_complete)
+        return false;
+    for (const auto& family : draft.families)
+        if (state.too_large = family.excess(); !state.too_large.empty())
+            return true;
+    for (auto& family : draft.families)
+        is_complete &= family.read(dialogue, has_bgp);
+    if (!is_complete)
+        return false;
+
+    state.vrfs = std::move(draft.vrfs);
+    state.unread_tables = unread_tables(draft.sessions, state);
     return true;
 }
 

@@ -26,6 +26,26 @@ Task<check::CheckFile> load_side(const fs::path& path, const topology::LoadOptio
     co_return co_await process::on_thread(load);
 }
 
+// For the nodes whose tables were too large to keep, what shows the first prefix of each headline.
+net::Questions about_differences(const std::vector<diff::Headline>& headlines,
+                                 const diff::Snapshot& snapshot) {
+    constexpr std::size_t most_prefixes = 100;
+    std::set<std::string> abridged;
+    for (const auto& reply : snapshot.evidence)
+        if (reply->output_bytes > 0)
+            abridged.insert(reply->node);
+    std::set<std::tuple<std::string, std::string, net::Prefix>> places;
+    for (const auto& headline : headlines)
+        for (const auto& [change, prefix, declared] : headline.first.members)
+            if (change->aspect != diff::Aspect::session && abridged.contains(change->node) &&
+                places.size() < most_prefixes)
+                places.emplace(change->node, change->vrf, prefix);
+    net::Questions questions;
+    for (const auto& [node, vrf, prefix] : places)
+        questions.push_back({node, net::RouteQuery{.vrf = vrf, .prefix = prefix, .proves_absence = true}});
+    return questions;
+}
+
 class Comparer {
 public:
     Comparer(const ComparisonRequest& request, runtime::LabSource& labs, engine::Progress& progress,
@@ -48,7 +68,9 @@ public:
         }
         if (interrupt_.stop_requested())
             result_.error = interrupted;
-        result_.conclude(intent_);
+        else if (!is_compared_)
+            give_up("the labs were not compared");
+        result_.conclude();
         relabel();
         result_.finished = timestamp();
         result_.duration = std::max(result_.before.report.duration, result_.after.report.duration);
@@ -61,6 +83,7 @@ private:
         check::CheckFile file = {};
         engine::Progress progress = {};
         std::optional<platform::BootErrors> boot_errors = std::nullopt;
+        bool has_begun = false, is_captured = false;
     };
 
     Task<> load() {
@@ -116,6 +139,7 @@ private:
     Task<> examine(Party& party, report::Side& side) {
         side.report = blank_report(party.file);
         party.progress.on_phase = [&](const engine::Progress& own) {
+            party.has_begun = true;
             if (party.boot_errors)
                 progress_.enter(fmt::format("{}: {}", party.name, own.phase));
         };
@@ -146,8 +170,33 @@ private:
         auto capture = capture_at_rest(lab, request_.exclude, request_.timeout, party.progress, stop);
         co_await process::both(process::into(side.snapshot, std::move(capture)),
                                run_own_checks(party, side.report, checked, stop));
+        co_await compare_when_both_are_captured(party, side, lab, stop);
         ScenarioQueue scenarios(party.file, options_, side.report);
         co_await scenarios.run_on_main(checked, party.progress, stop);
+    }
+
+    // A side with tables too large to keep stays up until it is known what differs, and is then asked about
+    // that. It does not wait for a side that has no room to boot.
+    Task<> compare_when_both_are_captured(Party& party, report::Side& side, engine::LiveLab& lab, Stop stop) {
+        const auto& other = &party == &before_ ? after_ : before_;
+        party.is_captured = true;
+        if (other.is_captured && !stop.stop_requested()) {
+            const auto find = [&] { result_.find_differences(intent_); };
+            co_await process::on_thread(find);
+            is_compared_ = true;
+            compared_.notify_all();
+        }
+        auto& evidence = side.snapshot.evidence;
+        if (std::ranges::none_of(evidence, [](const auto& reply) { return reply->output_bytes > 0; }))
+            co_return;
+        while (!is_compared_ && other.has_begun && !stop.stop_requested())
+            co_await compared_.wait(stop);
+        if (!is_compared_)
+            co_return;
+        const auto questions = about_differences(result_.headlines, side.snapshot);
+        engine::Reading reading;
+        co_await lab.read(questions, reading);
+        std::ranges::move(reading.evidence, std::back_inserter(evidence));
     }
 
     Task<> run_own_checks(Party& party, report::Report& report, engine::LiveLab& lab, Stop stop) {
@@ -188,6 +237,8 @@ private:
     std::optional<GitTree> git_;
     Party before_{"BEFORE"}, after_{"AFTER"};
     diff::Intent intent_;
+    bool is_compared_ = false;
+    process::Signal compared_;
     report::Comparison result_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "netdryrun/check/check_file.hpp"
 #include "netdryrun/input/yaml_writer.hpp"
+#include "netdryrun/workflow/record/route_selection.hpp"
 
 #include <cmath>
 
@@ -35,7 +36,7 @@ std::vector<const net::Path*> tied_for_best(const net::Paths& paths) {
 
 class BaselineWriter {
 public:
-    explicit BaselineWriter(const diff::Snapshot& snapshot) {
+    BaselineWriter(const diff::Snapshot& snapshot, RouteSelection routes) : routes_(std::move(routes)) {
         for (const auto& [node, router] : snapshot.routers)
             for (const auto& [vrf, table] : router.vrfs)
                 for (const auto& [prefix, state] : table)
@@ -48,16 +49,19 @@ public:
             left_out.push_back("the lab was not quiet: " + reason);
         for (const auto& [node, router] : snapshot.routers)
             add_router(node, router);
+        std::ranges::move(routes_.left_out(), std::back_inserter(left_out));
     }
 
-    YamlValue checks = YamlValue::list();
+    input::YamlItems checks;
     Strings left_out;
 
 private:
     void comment(const std::string& text) { pending_comment_ = text; }
 
-    YamlValue& add(const char* type, const std::string& vrf, const Keys& keys, const Keys& more_keys = {}) {
-        auto& check = checks.children.emplace_back(YamlValue::map());
+    void add(const char* type, const std::string& vrf, const Keys& keys, const Keys& more_keys = {},
+             std::string remark = {}) {
+        auto check = YamlValue::map();
+        check.remark = std::move(remark);
         check.on_one_line().with("type", type).with("node", node_);
         if (vrf != net::default_vrf)
             check.with("vrf", vrf);
@@ -65,10 +69,10 @@ private:
             for (const auto& [key, value] : *each)
                 check.with(key, value);
         if (!pending_comment_.empty()) {
-            check.starts_paragraph = checks.children.size() > 1;
+            check.starts_paragraph = checks.size() > 0;
             check.comments = {std::exchange(pending_comment_, {})};
         }
-        return check;
+        checks.add(std::move(check));
     }
 
     void add_router(const std::string& node, const net::NodeState& router) {
@@ -80,7 +84,7 @@ private:
         for (const auto& [vrf, table] : router.vrfs)
             for (const auto& [prefix, state] : table)
                 for (const auto& route : state.routes)
-                    if (route.active() && net::is_learned(route.protocol))
+                    if (routes_.includes_next(node, vrf, prefix, route))
                         add("route", vrf, {{"prefix", prefix.str()}, {"protocol", route.protocol}});
         comment(node + ": default routes that it does not learn today");
         for (const auto& [vrf, table] : router.vrfs)
@@ -126,8 +130,8 @@ private:
         if (doubtful == 0)
             add("bgp_prefixes", session.vrf, keys, {{"exact", certain}});
         else
-            add("bgp_prefixes", session.vrf, keys, {{"min", certain}, {"max", certain + doubtful}}).remark =
-                "A tie upstream goes to whichever path comes first.";
+            add("bgp_prefixes", session.vrf, keys, {{"min", certain}, {"max", certain + doubtful}},
+                "A tie upstream goes to whichever path comes first.");
     }
 
     // If the tie goes to a path through our own AS, what the neighbor sends us is dropped as a loop.
@@ -167,14 +171,14 @@ private:
         }
     }
 
+    RouteSelection routes_;
     std::map<net::Prefix, std::vector<Tie>> ties_;
     std::string node_, pending_comment_;
 };
 
-} // namespace
-
-Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
-    BaselineWriter writer(snapshot);
+Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot,
+                       const platform::LabDefinition& lab) {
+    BaselineWriter writer(snapshot, std::move(routes));
     auto document = YamlValue::map();
     document.comments = {
         fmt::format("Recorded by `netdryrun record` from lab {}.", one_line(lab.topology.name)),
@@ -192,9 +196,19 @@ Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefin
             overrides.with(node, YamlValue::map().with("driver", std::string(own->name())).on_one_line());
     if (!overrides.children.empty())
         document.with("nodes", std::move(overrides));
-    const auto checks = writer.checks.children.size();
-    document.with("checks", std::move(writer.checks));
-    return {input::write_yaml(document), checks, std::move(writer.left_out)};
+    return {input::write_yaml(std::move(document), "checks", writer.checks), writer.checks.size(),
+            std::move(writer.left_out)};
+}
+
+} // namespace
+
+Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
+    // Routes get the room in a check file that all else leaves.
+    const auto bare = baseline_with(RouteSelection(snapshot.routers, {}), snapshot, lab);
+    const RouteSelection::Room room{input::most_list_entries -
+                                        std::min(bare.checks, input::most_list_entries),
+                                    largest_input - std::min(bare.text.size(), largest_input)};
+    return baseline_with(RouteSelection(snapshot.routers, room), snapshot, lab);
 }
 
 } // namespace netdryrun::workflow

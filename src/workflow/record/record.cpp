@@ -42,7 +42,8 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
     if (!report.error.empty())
         co_return recording;
 
-    auto baseline = write_baseline(snapshot, lab);
+    const auto write = [&] { return write_baseline(std::exchange(snapshot, {}), lab); };
+    auto baseline = co_await process::on_thread(write);
     recording.left_out = std::move(baseline.left_out);
     if (baseline.checks == 0) {
         report.status = report::Status::failed;
@@ -51,7 +52,8 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
         co_return recording;
     }
     refuse_to_overwrite(recording.file, request.force);
-    write_file(recording.file, baseline.text);
+    const auto save = [&] { write_file(recording.file, baseline.text); };
+    co_await process::on_thread(save);
     recording.checks = baseline.checks;
     report.status = recording.left_out.empty() ? report::Status::passed : report::Status::failed;
     co_return recording;
