@@ -18,7 +18,7 @@ int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engin
     console.follow(progress, label);
     return process::run_main([&](Stop stop) {
         return console.while_showing(
-            [&] { return progress.str(); },
+            [&]() -> const engine::Progress& { return progress; },
             process::into(result, perform(request, machine, progress, std::move(stop))));
     });
 }

@@ -8,16 +8,15 @@
 namespace netdryrun::cli {
 namespace {
 
-std::string describe(std::vector<workflow::BatchRun::Job>& jobs) {
-    const auto first = std::ranges::find_if(jobs, &workflow::BatchRun::Job::is_running);
-    if (first == jobs.end())
-        return "starting";
-    if (jobs.size() == 1)
-        return first->progress.str();
-    return fmt::format("{}/{} labs done, {} running; {}: {}",
-                       std::ranges::count_if(jobs, &workflow::BatchRun::Job::is_done), jobs.size(),
-                       std::ranges::count_if(jobs, &workflow::BatchRun::Job::is_running),
-                       first->file->lab.topology.name, first->progress.str());
+engine::Progress progress_of(const std::vector<workflow::BatchRun::Job>& jobs) {
+    engine::Progress all;
+    for (const auto& job : jobs)
+        if (job.is_running)
+            all.labs[job.file->lab.path.string()] = &job.progress;
+    all.phase = fmt::format("{}/{} labs done, {} running",
+                            std::ranges::count_if(jobs, &workflow::BatchRun::Job::is_done), jobs.size(),
+                            all.labs.size());
+    return all;
 }
 
 Task<> run_labs(const Settings& settings, workflow::BatchRun& labs, Console& console, Stop stop) {
@@ -34,8 +33,12 @@ Task<> run_labs(const Settings& settings, workflow::BatchRun& labs, Console& con
         write_lab_report(settings.reports, lab);
     };
 
-    const auto status = [&] { return describe(labs.jobs()); };
-    co_await console.while_showing(status, labs.run(machine, settings.parallel, on_done, stop));
+    engine::Progress of_all;
+    const auto progress = [&]() -> const engine::Progress& {
+        of_all = progress_of(labs.jobs());
+        return labs.jobs().size() == 1 ? labs.jobs().front().progress : of_all;
+    };
+    co_await console.while_showing(progress, labs.run(machine, settings.parallel, on_done, stop));
 }
 
 int conclude(Console& console, const ReportPaths& paths, report::Batch& batch, int signal) {

@@ -61,6 +61,7 @@ private:
     Task<> converge(TrackedCheck& tracked, Seconds start) {
         co_await tracked.converge(rules_for(tracked.check()), start, on_sample_, stop_.token());
         progress_.done += tracked.result().finished;
+        progress_.false_checks.erase(place_of(tracked.result()));
         note_result(tracked.result());
     }
 
@@ -79,14 +80,19 @@ private:
         return process::both(revisit(positive_, moment, true), revisit(post_convergence_, moment, true));
     }
 
-    void note_sample(const report::CheckResult& result) {
+    void note_sample(TrackedCheck& tracked) {
+        const auto& result = tracked.result();
         is_testable_ |= result.showed_network_working;
-        if (const auto& sample = result.history.back(); !sample.passed) {
-            awaited_ = &result;
-            progress_.awaited = result.name + " -- " + sample.detail;
-        } else if (awaited_ == &result) {
-            progress_.awaited.clear();
-        }
+        if (const auto& sample = result.history.back(); sample.passed)
+            progress_.false_checks.erase(place_of(result));
+        else
+            progress_.false_checks[place_of(result)] =
+                fmt::format("{} -- {} ({:.0f} of {:g} s)", result.name, sample.detail, sample.time.count(),
+                            tracked.check().timeout.count());
+    }
+
+    std::size_t place_of(const report::CheckResult& result) const {
+        return static_cast<std::size_t>(&result - run_.results.data());
     }
 
     void note_result(const report::CheckResult& result) {
@@ -113,9 +119,8 @@ private:
     Task<> watch_until(Stop done) {
         auto endless = terms();
         endless.not_before = process::never;
-        Progress unseen;
         try {
-            co_await await_rest(lab_, endless, unseen, done);
+            co_await await_rest(lab_, endless, progress_, done);
         } catch (const Error&) {
             if (done.stop_requested()) // Then that is why it failed.
                 co_return;
@@ -203,10 +208,7 @@ private:
     process::ChildStop stop_;
     Seconds start_;
     Group positive_, post_convergence_;
-    std::function<void(TrackedCheck&)> on_sample_ = [this](TrackedCheck& tracked) {
-        note_sample(tracked.result());
-    };
-    const report::CheckResult* awaited_ = nullptr;
+    std::function<void(TrackedCheck&)> on_sample_ = [this](TrackedCheck& tracked) { note_sample(tracked); };
     bool has_failed_ = false, is_testable_ = false, has_given_up_ = false;
 };
 

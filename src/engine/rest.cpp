@@ -159,7 +159,7 @@ private:
         }
         if (!moved.empty())
             rest_.restless.push_back("routes are still changing on " + join_some(moved));
-        progress_.awaited = rest_.restless.empty() ? "" : rest_.restless.front();
+        progress_.unrest = rest_.restless;
     }
 
     void add_warnings() {

@@ -1,9 +1,11 @@
 import hashlib
 import os
 import pty
+import re
 import shutil
 import subprocess
 import tempfile
+import termios
 from pathlib import Path
 
 import pytest
@@ -58,16 +60,20 @@ def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])
-def test_a_terminal_gets_one_live_line(netns, no_color):
-    # One check never passes, so something is awaited however late the first sample comes.
-    netns.bgp((1, 2)).save(route("r1", "192.168.1.0/24"), route("r1", "10.9.0.0/16"), timeout=6)
+def test_a_terminal_gets_live_lines_that_fit(netns, no_color):
+    # Some checks never pass, so something is awaited however late the first sample comes.
+    netns.bgp((1, 2)).save(route("r1", "192.168.1.0/24"), *(route("r1", f"10.{n}.0.0/16") for n in range(90, 99)), timeout=6)
     screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (9, 40))
     with subprocess.Popen([PROGRAM, "run", "--runtime", "netns", *QUICK], cwd=netns.folder, stdout=terminal,
                           env={**netns.env, "TERM": "xterm", "NO_COLOR": no_color}):
         os.close(terminal)
         shown = b""
         while b"FAILED" not in shown:
             shown += os.read(screen, 65536)
-    live = shown[: shown.index(b"[PASS]")]
-    assert b"/2 done; awaiting r1: route 10.9.0.0/16" in live and b"\n" not in live
+    live = shown[: shown.index(b"[PASS]")].decode()
+    assert "  r1: route 10.90.0.0/16 is present" in live and re.search(r"  and \d+ more", live)
+    assert max(map(len, re.split(r"[\r\n]|\x1b\[[\d;]*\w", live))) < 40
+    moves_up = [int(rows) for rows in re.findall(r"\x1b\[(\d+)A", live)]
+    assert sum(moves_up) == live.count("\n") and max(moves_up) < 9 and "\x1b[J" in live[-20:]
     assert (b"\x1b[1;32m" in shown) == (no_color == "")

@@ -18,21 +18,25 @@ public:
     void say(std::string_view text) { say(Tone::plain, {}, text); }
     void warn(const Warning& warning);
 
-    /// In a pipe, prints each phase of a run as it begins. A terminal has the live line instead.
+    /// In a pipe, prints each phase of a run as it begins. A terminal has the live lines instead.
     void follow(engine::Progress& progress, const std::string& lab);
 
-    /// Runs `work`, and on a terminal meanwhile keeps `status` on one live line.
-    Task<> while_showing(std::function<std::string()> status, Task<> work);
+    /// Runs `work`, and meanwhile shows what it awaits: on a terminal in live lines, which are redrawn in
+    /// place, and in a pipe whenever nothing has been printed for a while.
+    using CurrentProgress = std::function<const engine::Progress&()>;
+    Task<> while_showing(CurrentProgress progress, Task<> work);
 
     /// Prints to standard error.
     static void complain(std::string_view text);
 
 private:
-    Task<> refresh(const std::function<std::string()>& status, Stop stop);
-    void clear_live_line();
+    Task<> refresh(const CurrentProgress& progress, Stop stop);
+    void draw_live_lines(const std::string& headline, const engine::Progress& progress);
+    void clear_live_lines();
 
     bool is_terminal_, has_colour_;
-    bool shows_live_line_ = false;
+    std::string live_lines_; ///< As they are on the screen.
+    Seconds last_said_{0};
 };
 
 Tone tone_of(report::Status status);

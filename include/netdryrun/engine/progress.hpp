@@ -2,9 +2,8 @@
 
 #include "netdryrun/base/text.hpp"
 
-#include <fmt/format.h>
-
 #include <functional>
+#include <map>
 
 namespace netdryrun::engine {
 
@@ -12,21 +11,18 @@ namespace netdryrun::engine {
 struct Progress {
     std::string phase;
     std::size_t done = 0, total = 0;
-    std::string awaited;
+    std::map<std::size_t, std::string> false_checks; ///< What each last saw, by its place in the file.
+    Strings unrest;                                  ///< What keeps the lab from being at rest.
+    std::map<std::string, const Progress*> labs;     ///< Of a run that has several, those now running.
     std::function<void(const Progress&)> on_phase;
 
-    /// In a few words.
-    std::string str() const {
-        return phase + (total > 0 ? fmt::format(", {}/{} done", done, total) : "") +
-               (awaited.empty() ? "" : "; awaiting " + awaited);
-    }
+    void enter(std::string next);
 
-    void enter(std::string next) {
-        phase = std::move(next);
-        awaited.clear();
-        if (on_phase)
-            on_phase(*this);
-    }
+    std::string headline() const;
+    /// What is still awaited and why, in at most `most` lines.
+    Strings awaited(std::size_t most) const;
+    /// Both on one line.
+    std::string str() const;
 };
 
 } // namespace netdryrun::engine

@@ -147,7 +147,10 @@ private:
             party.boot_errors = boot.errors;
             return observe(party, side, lab, std::move(stop));
         };
-        co_await with_lab(party.file.lab, options_, labs_, party.progress, work, side.report, stop_.token());
+        progress_.labs[party.name] = &party.progress;
+        auto life =
+            with_lab(party.file.lab, options_, labs_, party.progress, work, side.report, stop_.token());
+        co_await process::finally(std::move(life), [&] { progress_.labs.erase(party.name); });
         if (!party.file.checks.empty())
             side.report.conclude();
         if (!side.report.error.empty())
