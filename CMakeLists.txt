@@ -64,7 +64,9 @@ function(embed path)
 namespace netdryrun::embedded { inline constexpr const char* @name@ = R"embedded(@text@)embedded"; }
 ]])
 endfunction()
-embed(src/report/page.html)
+foreach(part page.html page.css page.js layout.js picture.js)
+    embed(src/report/page/${part})
+endforeach()
 embed(schemas/mcp-result-v1.json)
 embed(schemas/netdryrun.schema.json)
 

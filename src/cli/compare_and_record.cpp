@@ -55,6 +55,7 @@ void print_comparison(Console& console, const report::Comparison& comparison) {
     for (const auto* check : comparison.after.report.failures())
         if (check->finished)
             print_check(console, *check, comparison.after.report.config);
+    print_causes(console, comparison.after.report);
     for (const auto& warning : comparison.warnings)
         console.warn(warning);
     print_closing(console, comparison.status, comparison.outcome(),

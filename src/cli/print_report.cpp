@@ -1,9 +1,16 @@
 #include "netdryrun/cli/console.hpp"
 
+#include <span>
+
 namespace netdryrun::cli {
 namespace {
 
-constexpr std::size_t longest_line = 500;
+constexpr std::size_t longest_line = 500, longest_trail = 2000;
+
+void print_fact(Console& console, std::string_view label, const std::string& text,
+                std::size_t longest = longest_line) {
+    console.say(Tone::faint, fmt::format("         {:<10}", label), one_line(text, longest));
+}
 
 std::string upper(std::string_view text) {
     std::string result(text);
@@ -43,14 +50,32 @@ void print_check(Console& console, const report::CheckResult& check, const std::
     console.say(check.passed ? Tone::good : Tone::bad, check.passed ? "  [PASS]" : "  [FAIL]", line);
     if (check.passed)
         return;
-    const auto explain = [&](std::string_view label, const std::string& text) {
-        console.say(Tone::faint, fmt::format("         {:<10}", label), one_line(text, longest_line));
-    };
-    explain("expected:",
-            fmt::format("{} on {} ({})", check.expected, check.node, input::locate(config, {check.line, 0})));
-    explain("seen:", check.history.empty() ? check.detail : check.history.back().detail);
+    print_fact(
+        console, "expected:",
+        fmt::format("{} on {} ({})", check.expected, check.node, input::locate(config, {check.line, 0})));
+    print_fact(console, "seen:", check.history.empty() ? check.detail : check.history.back().detail);
     for (const auto& reply : check.evidence)
-        explain("command:", reply->command);
+        print_fact(console, "command:", reply->command);
+    if (check.why)
+        print_fact(console, "why:", check.why->cause.empty() ? check.why->str() : check.why->text,
+                   longest_trail);
+}
+
+void print_causes(Console& console, const report::Report& report) {
+    constexpr std::size_t most_causes = 20, most_checks = 5;
+    const auto groups = report::causes_of(report.failures());
+    for (const auto& [why, checks] : std::span(groups).first(std::min(groups.size(), most_causes))) {
+        console.say(Tone::bad, "  [CAUSE]", " " + one_line(why->cause, longest_trail));
+        if (!why->file.empty() || !why->node.empty())
+            print_fact(console, "where:",
+                       why->node + (why->node.empty() || why->file.empty() ? "" : ", ") + why->place());
+        for (std::size_t i = 0; i < std::min(checks.size(), most_checks); ++i)
+            print_fact(console, i == 0 ? "fails:" : "", checks[i]->name);
+        if (checks.size() > most_checks)
+            print_fact(console, "", fmt::format("and {} more", checks.size() - most_checks));
+    }
+    if (groups.size() > most_causes)
+        console.say("  and " + counted(groups.size() - most_causes, "more cause"));
 }
 
 void print_closing(Console& console, report::Status status, const std::string& outcome,
@@ -69,6 +94,7 @@ void print_report(Console& console, const report::Report& report) {
             print_check(console, check, report.config);
     for (const auto& warning : report.all_warnings())
         console.warn(warning);
+    print_causes(console, report);
     if (report.kept)
         console.say(
             fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- COMMAND', and remove it "
@@ -97,6 +123,7 @@ void print_lab_end(Console& console, const report::Batch::Entry& lab) {
             print_check(console, *check, report.config);
     if (shown > most_failures)
         console.say(fmt::format("  and {} more", shown - most_failures));
+    print_causes(console, report);
     for (const auto& warning : report.all_warnings())
         console.warn(warning);
 }

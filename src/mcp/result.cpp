@@ -18,14 +18,39 @@ std::string next_command(const report::CheckResult& check, const std::string& co
     return shell_line({"netdryrun", "exec", config, check.node, "--"}) + " " + command;
 }
 
+boost::json::object why_json(const report::Why& why, std::string_view text) {
+    return {{"text", one_line(text, longest_error)},
+            {"node", report::text_or_null(why.node)},
+            {"file", report::text_or_null(why.file)},
+            {"line", why.line > 0 ? boost::json::value(why.line) : boost::json::value()}};
+}
+
+boost::json::array causes_json(const report::Report& report) {
+    boost::json::array causes;
+    for (const auto& [why, checks] : report::causes_of(report.failures())) {
+        if (causes.size() == most_listed)
+            break;
+        Strings names;
+        for (const auto* check : checks)
+            names.push_back(check->name);
+        auto cause = why_json(*why, why->cause);
+        cause["failed"] = checks.size();
+        cause["checks"] = short_list(names);
+        causes.push_back(std::move(cause));
+    }
+    return causes;
+}
+
 boost::json::object failure_json(const report::CheckResult& check, const std::string& config) {
     const auto excerpt =
         check.evidence.empty() ? "" : check.evidence.front()->output + check.evidence.front()->errors;
-    return {{"check", one_line(check.name, longest_quote)},
-            {"node", check.node},
-            {"reason", one_line(check.detail, longest_quote)},
-            {"excerpt", one_line(excerpt, longest_quote)},
-            {"next_command", report::to_json(next_command(check, config))}};
+    return {
+        {"check", one_line(check.name, longest_quote)},
+        {"node", check.node},
+        {"reason", one_line(check.detail, longest_quote)},
+        {"why", check.why ? boost::json::value(why_json(*check.why, check.why->text)) : boost::json::value()},
+        {"excerpt", one_line(excerpt, longest_quote)},
+        {"next_command", report::to_json(next_command(check, config))}};
 }
 
 } // namespace
@@ -62,6 +87,7 @@ boost::json::object result_of(const report::Report& report, const fs::path& evid
         {"inconclusive_reason", report::text_or_null(one_line(report.inconclusive_reason, longest_quote))},
         {"lab", one_line(report.lab)},
         {"lab_kept", report.kept},
+        {"causes", causes_json(report)},
         {"failures", std::move(failures)},
         {"warnings", short_list(warnings)},
         {"tested", short_tested(report.tested)},

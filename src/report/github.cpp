@@ -29,6 +29,28 @@ Annotation from_error_line(std::string_view text, const Report& report) {
     return {line ? parts[0] : report.config, line.value_or(1), "netdryrun", std::string(text)};
 }
 
+// At the line that is responsible if that is known, else at the first of the checks.
+Annotation from_failures(const FailureGroup& group, const Report& report) {
+    const auto& first = *group.checks.front();
+    Annotation annotation{report.config, first.line, first.name, first.detail};
+    if (!group.why)
+        return annotation;
+    if (!group.why->file.empty()) {
+        annotation.file = group.why->file;
+        annotation.line = group.why->line;
+    }
+    if (group.checks.size() == 1) {
+        annotation.message += ". Why: " + group.why->text;
+        return annotation;
+    }
+    Strings names;
+    for (const auto* check : group.checks)
+        names.push_back(check->name);
+    annotation.title = counted(names.size(), "check") + " failed for one cause";
+    annotation.message = group.why->cause + ". It fails: " + join_some(names);
+    return annotation;
+}
+
 std::vector<Annotation> annotations_of(const Batch::Entry& lab) {
     const auto& report = lab.report;
     std::vector<Annotation> found;
@@ -39,9 +61,9 @@ std::vector<Annotation> annotations_of(const Batch::Entry& lab) {
     if (report.boot_errors.empty() && report.status == Status::error && !lab.cancelled)
         for (const auto line : lines(report.error))
             found.push_back(from_error_line(line, report));
-    for (const auto* check : report.failures())
-        if (check->finished)
-            found.push_back({report.config, check->line, check->name, check->detail});
+    for (const auto& group : group_by_cause(report.failures()))
+        if (group.checks.front()->finished)
+            found.push_back(from_failures(group, report));
     for (std::size_t i = 0; i < found.size(); ++i)
         found[i].rank_in_lab = i;
     return found;

@@ -8,6 +8,7 @@ namespace netdryrun::report {
 namespace {
 
 constexpr std::size_t longest_junit_output = 16'384;
+constexpr std::size_t longest_cause_output = 1024; // Many cases can repeat it.
 
 // XML cannot hold most control characters, not even escaped.
 void set(pugi::xml_node node, const char* name, std::string_view value) {
@@ -54,6 +55,15 @@ void number_repeated_names(pugi::xml_node suites) {
         }
 }
 
+std::string failure_text(const CheckResult& check) {
+    auto text = fmt::format("expected: {}\nseen: {}\n{}\n{}", check.expected, check.detail,
+                            check.why ? "why: " + check.why->str() + "\n" : "",
+                            evidence_text(check.evidence, longest_junit_output));
+    if (check.why && !check.why->evidence.empty())
+        text += "\nevidence for why:\n" + evidence_text(check.why->evidence, longest_cause_output);
+    return text;
+}
+
 void add_suite(pugi::xml_node suites, const Report& report) {
     auto suite = suites.append_child("testsuite");
     set(suite, "name", report.lab.empty() ? report.config : report.lab + " (" + report.config + ")");
@@ -68,8 +78,7 @@ void add_suite(pugi::xml_node suites, const Report& report) {
         test.append_attribute("line") = check.line;
         if (!check.passed)
             add_problem(test, says_nothing ? "error" : "failure", check.type, check.detail,
-                        fmt::format("expected: {}\nseen: {}\n\n{}", check.expected, check.detail,
-                                    evidence_text(check, longest_junit_output)));
+                        failure_text(check));
     }
     std::string warnings;
     for (const auto& warning : report.all_warnings())
@@ -96,9 +105,9 @@ std::string junit(const Batch& batch) {
     return text.str();
 }
 
-std::string evidence_text(const CheckResult& check, std::size_t most) {
+std::string evidence_text(const std::vector<platform::ReplyPtr>& evidence, std::size_t most) {
     std::string text;
-    for (const auto& reply : check.evidence) {
+    for (const auto& reply : evidence) {
         const auto printed = reply->output + reply->errors;
         text += fmt::format("{}$ {}\n{}\n", reply->node, reply->command,
                             trim(std::string_view(printed).substr(0, most)));

@@ -16,6 +16,17 @@ std::string lab_table(const std::vector<const Batch::Entry*>& labs) {
            });
 }
 
+// Every cause, ahead of the failures, so that one with many of them cannot crowd out another.
+std::string causes(const std::vector<const Batch::Entry*>& labs) {
+    std::vector<FailureGroup> groups;
+    for (const auto* lab : labs)
+        std::ranges::move(causes_of(lab->report.failures()), std::back_inserter(groups));
+    return groups.empty()
+               ? ""
+               : "### Causes\n\n" + md::as_many_as_fit(groups.size(), md::findings_budget / 2,
+                                                       [&](std::size_t i) { return md::cause(groups[i]); });
+}
+
 std::string findings(const std::vector<const Batch::Entry*>& labs) {
     // A null check stands for the run itself.
     std::vector<std::pair<const Report*, const CheckResult*>> items;
@@ -29,7 +40,9 @@ std::string findings(const std::vector<const Batch::Entry*>& labs) {
     }
     if (items.empty())
         return {};
-    return "### Failures\n\n" + md::as_many_as_fit(items.size(), md::findings_budget, [&](std::size_t i) {
+    const auto text = causes(labs);
+    return text + "### Failures\n\n" +
+           md::as_many_as_fit(items.size(), md::findings_budget - text.size(), [&](std::size_t i) {
                const auto [report, check] = items[i];
                return check ? md::failed_check(*check, report->config)
                             : fmt::format("{} reached no verdict ({}):\n\n{}", md::code(report->config),
@@ -40,14 +53,17 @@ std::string findings(const std::vector<const Batch::Entry*>& labs) {
 std::string pictures(const std::vector<const Batch::Entry*>& labs) {
     std::string text;
     for (const auto* lab : labs) {
-        std::set<std::string> failing;
-        for (const auto* check : lab->report.failures())
+        std::set<std::string> failing, causing;
+        for (const auto* check : lab->report.failures()) {
             if (check->finished)
                 failing.insert(check->node);
+            if (check->why)
+                causing.insert(check->why->node);
+        }
         if ((labs.size() > 1 && failing.empty()) || text.size() > md::other_budget)
             continue;
         if (const auto picture =
-                md::picture(lab->report.environment, failing, md::other_budget - text.size());
+                md::picture(lab->report.environment, failing, causing, md::other_budget - text.size());
             !picture.empty())
             text += "### Topology of " + md::code(lab->report.lab) + "\n\n" + picture;
     }

@@ -5,6 +5,8 @@
 namespace netdryrun::report::md {
 namespace {
 
+constexpr std::size_t longest_why = 1500;
+
 // More backticks than `text` has in a row, so that it cannot end them.
 std::string backticks_around(std::string_view text, std::size_t least) {
     std::string ticks(least, '`');
@@ -23,10 +25,14 @@ std::string diagram_label(std::string text) {
     return text;
 }
 
+std::string folded_evidence(const std::vector<platform::ReplyPtr>& evidence, std::size_t longest_output) {
+    return evidence.empty() ? "" : folded("Evidence", fenced(evidence_text(evidence, longest_output)));
+}
+
 } // namespace
 
-std::string code(std::string_view text) {
-    const auto line = one_line(text, 400);
+std::string code(std::string_view text, std::size_t most) {
+    const auto line = one_line(text, most);
     const auto ticks = backticks_around(line, 1);
     const auto* padding = contains(line, "`") || line.empty() ? " " : "";
     return ticks + padding + line + padding + ticks;
@@ -62,11 +68,23 @@ std::string heading(Status status) {
 
 std::string failed_check(const CheckResult& check, const std::string& config) {
     constexpr std::size_t longest_output = 1500;
-    return fmt::format(
-        "❌ {} at {}\n- Expected on {}: {}\n- Seen: {}\n\n{}", code(check.name),
-        code(input::locate(config, {check.line, 0})), code(check.node), code(check.expected),
-        code(check.detail),
-        check.evidence.empty() ? "" : folded("Evidence", fenced(evidence_text(check, longest_output))));
+    return fmt::format("❌ {} at {}\n- Expected on {}: {}\n- Seen: {}\n{}\n{}", code(check.name),
+                       code(input::locate(config, {check.line, 0})), code(check.node), code(check.expected),
+                       code(check.detail),
+                       check.why ? "- Why: " + code(check.why->str(), longest_why) + "\n" : "",
+                       folded_evidence(check.evidence, longest_output));
+}
+
+std::string cause(const FailureGroup& group) {
+    constexpr std::size_t most_checks = 5, longest_output = 300;
+    const auto& why = *group.why;
+    Strings names;
+    for (const auto* check : group.checks)
+        names.push_back(code(check->name, 150));
+    return fmt::format("🔎 {}\n{}{}- Fails: {}\n\n{}", code(why.cause, longest_why),
+                       why.node.empty() ? "" : "- Router: " + code(why.node) + "\n",
+                       why.file.empty() ? "" : "- At: " + code(why.place()) + "\n",
+                       join_some(names, most_checks), folded_evidence(why.evidence, longest_output));
 }
 
 std::string warning_list(const std::vector<Warning>& warnings) {
@@ -94,18 +112,21 @@ std::string hash_list(const std::vector<const Tested*>& tested, std::string_view
                                        }));
 }
 
-std::string picture(const Environment& environment, const std::set<std::string>& marked, std::size_t budget) {
+std::string picture(const Environment& environment, const std::set<std::string>& marked,
+                    const std::set<std::string>& causes, std::size_t budget) {
     std::string text = "```mermaid\ngraph LR\n";
     std::map<std::string, std::size_t, std::less<>> ids;
     for (const auto& node : environment.nodes) {
         const auto id = ids.emplace(node.name, ids.size()).first->second;
-        const bool is_marked = marked.contains(node.name);
-        text += fmt::format("  n{}[\"{}{}\"]{}\n", id, is_marked ? "✗ " : "", diagram_label(node.name),
-                            is_marked ? ":::failing" : "");
+        const auto [sign, style] = causes.contains(node.name)   ? std::pair("cause: ", ":::cause")
+                                   : marked.contains(node.name) ? std::pair("✗ ", ":::failing")
+                                                                : std::pair("", "");
+        text += fmt::format("  n{}[\"{}{}\"]{}\n", id, sign, diagram_label(node.name), style);
     }
     for (const auto& [a, b] : environment.links)
         text += fmt::format("  n{} --- n{}\n", ids[a.substr(0, a.find(':'))], ids[b.substr(0, b.find(':'))]);
-    text += "  classDef failing fill:#cf222e,stroke:#82071e,color:#fff\n```\n\n";
+    text += "  classDef cause fill:#cf222e,stroke:#82071e,color:#fff\n"
+            "  classDef failing stroke:#cf222e,stroke-width:3px,stroke-dasharray:5 3\n```\n\n";
     return environment.nodes.empty() || text.size() > budget ? "" : text;
 }
 

@@ -26,11 +26,30 @@ report::Report huge_failure(int checks) {
                                  .evidence = {reply},
                                  .warnings = {{"code", node, "text"}},
                                  .saw_usable_state = true});
+        report.checks.back().why =
+            report::Why{noise, fmt::format("{} {}", i, noise), node, "file", 1, {reply}};
         report.tested.files[fmt::format("file{}", i)] = sha256("");
         if (i < 150)
             report.environment.nodes.push_back({node});
     }
     report.conclude();
+    return report;
+}
+
+// Two failures have one cause, the trail of a third ends early, and a fourth has no explanation.
+report::Report explained_failure() {
+    report::Report report{.status = report::Status::failed, .lab = "lab", .config = "netdryrun.yml"};
+    report.environment.nodes = {{"ce1"}, {"pe3"}};
+    for (const auto* name : {"route", "count", "ping", "session"})
+        report.checks.push_back({.name = name,
+                                 .node = "ce1",
+                                 .line = static_cast<int>(report.checks.size()) + 4,
+                                 .params = {{"node", "ce1"}},
+                                 .finished = true,
+                                 .detail = "false"});
+    report.checks[0].why = report::Why{"no route; pe3 denies it", "pe3 denies it", "pe3", "pe3.conf", 23};
+    report.checks[1].why = report::Why{"the trail ends at pe1"};
+    report.checks[2].why = report::Why{"no reply; pe3 denies it", "pe3 denies it", "pe3", "pe3.conf", 23};
     return report;
 }
 
@@ -70,6 +89,25 @@ BOOST_AUTO_TEST_CASE(annotations_stay_within_ten_and_point_at_rejected_lines) {
     EXPECT_CONTAINS(commands[9], "13 more failures");
     BOOST_TEST(
         !contains(report::github_annotations(report::Batch::of(huge_failure(20)), "."), "more failures"));
+}
+
+BOOST_AUTO_TEST_CASE(a_cause_is_annotated_once_at_its_line) {
+    BOOST_TEST(report::github_annotations(report::Batch::of(explained_failure()), ".") ==
+               "::error file=pe3.conf,line=23,title=2 checks failed for one cause::"
+               "pe3 denies it. It fails: route, ping\n"
+               "::error file=netdryrun.yml,line=5,title=count::false. Why: the trail ends at pe1\n"
+               "::error file=netdryrun.yml,line=7,title=session::false\n");
+}
+
+BOOST_AUTO_TEST_CASE(every_form_says_why) {
+    const auto batch = report::Batch::of(explained_failure());
+    const auto page = report::markdown(batch);
+    EXPECT_CONTAINS(page,
+                    "`pe3 denies it`\n- Router: `pe3`\n- At: `pe3.conf:23`\n- Fails: `route`, `ping`\n");
+    EXPECT_CONTAINS(page, "- Why: `the trail ends at pe1`");
+    EXPECT_CONTAINS(page, "n0[\"✗ ce1\"]:::failing\n  n1[\"cause: pe3\"]:::cause");
+    EXPECT_CONTAINS(report::junit(batch), "why: no reply; pe3 denies it (pe3.conf:23)");
+    EXPECT_CONTAINS(report::html(batch), R"("causes":[[0,2]])");
 }
 
 BOOST_AUTO_TEST_CASE(a_report_that_is_read_back_shows_the_same) {

@@ -53,6 +53,9 @@ void print_batch(Console& console, const report::Batch& batch);
 /// Prints a check's line and, if it failed, what is behind that.
 void print_check(Console& console, const report::CheckResult& check, const std::string& config);
 
+/// Prints each cause that was established, with the checks that it fails.
+void print_causes(Console& console, const report::Report& report);
+
 /// Prints the line that sums up a run, after any further lines of `outcome`.
 void print_closing(Console& console, report::Status status, const std::string& outcome,
                    const std::string& facts);

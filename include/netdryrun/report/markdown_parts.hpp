@@ -12,7 +12,7 @@ namespace netdryrun::report::md {
 /// that add up to less.
 inline constexpr std::size_t findings_budget = 28'000, other_budget = 7'000;
 
-std::string code(std::string_view text);
+std::string code(std::string_view text, std::size_t most = 400);
 std::string fenced(std::string_view text);
 std::string folded(std::string_view summary, std::string_view body);
 
@@ -22,11 +22,12 @@ std::string as_many_as_fit(std::size_t count, std::size_t budget,
 
 std::string heading(Status status);
 std::string failed_check(const CheckResult& check, const std::string& config);
+std::string cause(const FailureGroup& group);
 std::string warning_list(const std::vector<Warning>& warnings);
 std::string hash_list(const std::vector<const Tested*>& tested, std::string_view title);
 
 /// A Mermaid picture, or nothing if it would not fit in `budget`.
 std::string picture(const Environment& environment, const std::set<std::string>& marked,
-                    std::size_t budget = other_budget);
+                    const std::set<std::string>& causes = {}, std::size_t budget = other_budget);
 
 } // namespace netdryrun::report::md
