@@ -22,7 +22,7 @@ public:
     Task<Rest> run(Stop stop) {
         while (!stop.stop_requested()) {
             const auto due = std::min(next_look(), has_looked() ? end() : process::never);
-            if (history_.still_since() && has_looked())
+            if (has_looked() && (history_.still_since() || awaits_only_the_lab_))
                 co_await lab_.clock().sleep_while_idle(due, end(), stop);
             else if (due > lab_.now())
                 co_await lab_.clock().sleep_until(due, stop);
@@ -141,10 +141,13 @@ private:
 
         auto awaited = underway_in(state);
         std::ranges::move(ends.awaited, std::back_inserter(awaited));
+        awaits_only_the_lab_ = moved.empty() && state.unreadable.empty() &&
+                               std::ranges::none_of(awaited, &net::Underway::may_never_happen);
         if (terms_.on_look) {
             const auto more = co_await terms_.on_look(state, !moved.empty());
             for (const auto& what : more)
                 awaited.push_back({what});
+            awaits_only_the_lab_ &= more.empty();
         }
         note_advertisement_timers(state);
         note_awaited(history_.note_unrest(lab_.now(), std::move(awaited), !moved.empty(), is_decisive),
@@ -184,6 +187,7 @@ private:
     Seconds interval_;
     Seconds look_took_{0}, longest_delay_{0}, longest_timer_seen_{0};
     std::size_t unreadable_ = 0;
+    bool awaits_only_the_lab_ = false; // Then a look can show nothing new until something there has run.
     Rest rest_;
 };
 

@@ -4,6 +4,7 @@ namespace netdryrun::workflow {
 
 Task<> RecoveryTimer::run(Seconds fault_time, Stop done) {
     fault_time_ = fault_time;
+    true_since_.assign(checks_.size(), std::nullopt);
     std::vector<Task<>> tasks;
     for (std::size_t i = 0; i < checks_.size(); ++i)
         if (checks_[i].expects.timing == check::Timing::positive)
@@ -31,7 +32,7 @@ Task<> RecoveryTimer::follow(std::size_t index, Stop done) {
 void RecoveryTimer::fill_in(std::size_t index, report::CheckResult& result) const {
     if (!result.passed || checks_[index].expects.timing != check::Timing::positive)
         return;
-    auto since = result.attempts == result.history.size() ? true_since_[index] : std::nullopt;
+    auto since = result.attempts == result.history.size() ? true_since_.at(index) : std::nullopt;
     for (const auto& sample : result.history)
         since = sample.passed ? std::optional(since.value_or(lab_.began() + result.offset + sample.time))
                               : std::nullopt;

@@ -10,7 +10,7 @@ namespace netdryrun::workflow {
 class RecoveryTimer {
 public:
     RecoveryTimer(engine::LiveLab& lab, const std::vector<check::Check>& checks)
-        : lab_(lab), checks_(checks), true_since_(checks.size()) {}
+        : lab_(lab), checks_(checks) {}
 
     /// Samples from now until `done`.
     Task<> run(Seconds fault_time, Stop done);
