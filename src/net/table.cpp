@@ -1,5 +1,7 @@
 #include "netdryrun/net/table.hpp"
 
+#include <utility>
+
 namespace netdryrun::net {
 
 bool Table::operator==(const Table& other) const {
