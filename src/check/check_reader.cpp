@@ -14,6 +14,18 @@ const CheckType* read_type(input::Fields& fields) {
     return name ? *std::ranges::find(check_types(), *name, &CheckType::name) : nullptr;
 }
 
+// Checks with the same timing are sampled together, and many of them can share one listing of a table.
+void count_route_lookups(std::vector<Check>& checks) {
+    std::map<std::tuple<std::string, std::string, bool, Timing>, std::vector<net::RouteQuery*>> by_table;
+    for (auto& check : checks)
+        for (auto& [node, query] : check.expects.questions)
+            if (auto* lookup = std::get_if<net::RouteQuery>(&query))
+                by_table[{node, lookup->vrf, lookup->prefix.is_v6(), check.expects.timing}].push_back(lookup);
+    for (const auto& [table, lookups] : by_table)
+        for (auto* lookup : lookups)
+            lookup->lookups = lookups.size();
+}
+
 } // namespace
 
 std::vector<Check> CheckReader::read_list(input::Fields& owner) {
@@ -26,6 +38,7 @@ std::vector<Check> CheckReader::read_list(input::Fields& owner) {
     for (const auto& entry : entries)
         if (auto check = read(*entry, owner.problems()))
             checks.push_back(std::move(*check));
+    count_route_lookups(checks);
     return checks;
 }
 

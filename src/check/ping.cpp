@@ -6,9 +6,25 @@ namespace {
 constexpr std::uint64_t default_packets = 3;
 constexpr std::uint64_t most_packets = 10'000;
 
+// An address, or a link-local one with its zone: fe80::2%eth1.
+std::string as_target(const std::string& text) {
+    const auto percent = text.find('%');
+    auto address = input::as_address(text.substr(0, percent));
+    if (percent == std::string::npos)
+        return address;
+    const auto zone = text.substr(percent + 1);
+    if (!net::Address::parse(address)->needs_zone())
+        throw Error("{} is not link-local, so it takes no '%'", address);
+    if (!is_plain_name(zone, "-_."))
+        throw Error("'%' must be followed by an interface, as in {}%eth1", address);
+    return address + "%" + zone;
+}
+
 Expectation read_ping_check(input::Fields& fields, const std::string& node, const std::string& vrf) {
     fields.require({"target"});
-    const auto target = fields.address("target"), source = fields.address("source");
+    const auto zoned_target = fields.text("target", as_target).value_or("");
+    const auto parts = split(zoned_target, '%');
+    const auto target = net::Address::parse(parts.front()), source = fields.address("source");
     const auto expect = fields.choice("expect", {"success", "failure"}).value_or("success");
     const auto count = fields.number("count", most_packets).value_or(default_packets);
     const auto needed =
@@ -32,8 +48,9 @@ Expectation read_ping_check(input::Fields& fields, const std::string& node, cons
         return {false, wants_replies ? fmt::format("{}, expected at least {}", seen, needed)
                                      : seen + ", expected none"};
     };
-    const net::PingQuery query{vrf, target.value_or(net::Address()), source, count};
-    return {.description = fmt::format("ping {}{}{} expects {}", query.target.str(),
+    const net::PingQuery query{vrf, target.value_or(net::Address()), source, count,
+                               std::string(parts.size() > 1 ? parts.back() : "")};
+    return {.description = fmt::format("ping {}{}{} expects {}", query.zoned_target(),
                                        source ? " from " + source->str() : "", net::in_vrf(vrf), expect),
             .goal = PingGoal{query, wants_replies},
             .timing = wants_replies ? Timing::positive : Timing::hold,

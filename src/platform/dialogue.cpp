@@ -3,6 +3,18 @@
 #include "netdryrun/platform/intake.hpp"
 
 namespace netdryrun::platform {
+namespace {
+
+ReplyPtr excerpt_of(const Reply& whole, std::string part) {
+    auto excerpt = std::make_shared<Reply>();
+    static_cast<Outcome&>(*excerpt) = {whole.status, std::move(part), whole.errors, whole.failure};
+    excerpt->command = whole.command + " # excerpt";
+    excerpt->node = whole.node;
+    excerpt->taken = whole.taken;
+    return excerpt;
+}
+
+} // namespace
 
 const Reply* Dialogue::ask(const Command& command, Role role) {
     const auto exchange = std::ranges::find_if(
@@ -17,6 +29,12 @@ const Reply* Dialogue::ask(const Command& command, Role role) {
     if (reply && !reply->failure.empty())
         throw Unready("{} {}", command.argv.front(), reply->failure);
     return reply;
+}
+
+void Dialogue::cite(const Reply& listing, const std::function<std::string()>& part) {
+    for (auto& exchange : exchanges_)
+        if (exchange.reply.get() == &listing && !exchange.excerpt)
+            exchange.excerpt = excerpt_of(listing, part());
 }
 
 std::vector<Command> Dialogue::wanted() const {
@@ -40,9 +58,15 @@ void Dialogue::answer(const std::vector<ReplyPtr>& replies) {
 
 std::vector<ReplyPtr> Dialogue::evidence(bool with_overviews) const {
     std::vector<ReplyPtr> replies;
-    for (const auto& exchange : exchanges_)
-        if (exchange.reply && (with_overviews || exchange.role == Role::evidence))
-            replies.push_back(exchange.reply);
+    constexpr std::size_t longest_overview = 4096; // Thousands of checks can share one.
+    for (const auto& [command, role, reply, excerpt] : exchanges_) {
+        if (excerpt)
+            replies.push_back(excerpt);
+        else if (reply && role == Role::overview && with_overviews && reply->output.size() > longest_overview)
+            replies.push_back(excerpt_of(*reply, reply->output.substr(0, longest_overview)));
+        else if (reply && (with_overviews || role == Role::evidence))
+            replies.push_back(reply);
+    }
     return replies;
 }
 

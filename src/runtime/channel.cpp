@@ -135,6 +135,8 @@ Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
 Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline,
                                Stop stop) {
     auto text = co_await read_until(mark() + '\n', deadline, stop);
+    if (cli.remove_log_lines)
+        cli.remove_log_lines(text);
     // It echoes the command first, and prompts before the mark.
     text.erase(0, text.find('\n') + 1);
     text.resize(text.ends_with(prompt_) ? text.size() - prompt_.size() : text.rfind('\n') + 1);

@@ -1,7 +1,7 @@
-// The input is a device's replies, in order, with form feeds between them.
-#include "support/device.hpp"
-
+// The input is a device's replies, in order, with form feeds between them. Or it is `$ COMMAND` and, on the
+// lines below, the one reply that differs from a recorded router's, which takes it past all earlier parsers.
 #include "support/files.hpp"
+#include "support/recorded.hpp"
 
 namespace {
 
@@ -15,16 +15,27 @@ check::CheckFile every_kind_of_check() {
               "type: route, prefix: 192.168.20.0/24", "type: route, prefix: 192.168.20.0/24, present: false",
               "type: bgp_route, prefix: 192.168.20.0/24, as_path_regex: _1_, communities: '1:1', next_hop: "
               "'::1'",
-              "type: ping, target: 10.0.0.2", "type: ping, target: 10.0.0.2, vrf: red"})
+              "type: route, prefix: 203.0.113.0/24, vrf: red", "type: route, prefix: 192.168.1.1/32",
+              "type: bgp_route, prefix: 203.0.113.0/24, communities: '1:1'",
+              "type: bgp_prefixes, neighbor: 10.0.4.2, max: 1", "type: ping, target: 10.0.0.2",
+              "type: ping, target: 10.0.0.2, vrf: red"})
             checks.push_back(node + keys);
     return test::LabFolder().with_checks(checks);
 }
 
 void attempt(std::string_view input, const std::function<void(const test::Device&)>& step) {
+    static const auto recorded = test::recording("10.3");
     const auto replies = split(input, '\f');
+    const auto first_line = input.substr(0, input.find('\n') + 1);
     std::size_t next = 0;
     try {
-        step([&](const std::string&) { return test::prints(std::string(replies[next++ % replies.size()])); });
+        step([&](const std::string& command) {
+            if (!first_line.starts_with("$ "))
+                return test::prints(std::string(replies[next++ % replies.size()]));
+            return test::prints(first_line == "$ " + command + "\n"
+                                    ? std::string(input.substr(first_line.size()))
+                                    : or_empty(recorded, command));
+        });
     } catch (const platform::Unready&) { // Any other exception, like any crash, is a finding.
     }
 }
@@ -35,18 +46,21 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const auto file = every_kind_of_check();
     for (const auto& check : file.checks)
         attempt({data, size}, [&](const auto& device) { test::evaluate(file, check, device); });
-    const Strings daemons{"bgpd", "ospfd", "ospf6d", "isisd", "bfdd"};
-    const std::vector<net::Query> queries{net::ActivityQuery{},
-                                          net::TablesQuery{},
-                                          net::LookupQuery{"default", {}},
-                                          net::OriginatedQuery{"10.0.0.2", {"ipv4-unicast"}},
-                                          net::BgpLeniencyQuery{},
-                                          net::InterfacesQuery{},
-                                          net::PortsQuery{},
-                                          net::SoftwareQuery{}};
+    const std::vector<net::Query> queries{
+        net::ActivityQuery{},
+        net::TablesQuery{},
+        net::RouteQuery{.vrf = "default", .lookups = 100},
+        net::RouteQuery{.vrf = "default", .proves_absence = true, .lookups = 100},
+        net::LookupQuery{"default", {}},
+        net::OriginatedQuery{"10.0.1.2", {"ipv4-unicast"}},
+        net::BgpLeniencyQuery{},
+        net::InterfacesQuery{},
+        net::PortsQuery{},
+        net::SoftwareQuery{}};
     for (const auto* each : platform::all_platforms())
         for (const auto& query : queries)
-            attempt({data, size},
-                    [&](const auto& device) { test::read_state(*each, query, device, daemons); });
+            attempt({data, size}, [&](const auto& device) {
+                test::read_state(*each, query, device, test::recorded_daemons);
+            });
     return 0;
 }

@@ -28,6 +28,7 @@ struct RouteQuery {
     Prefix prefix;
     std::string protocol;        ///< The one that matters to the asker; empty for any.
     bool proves_absence = false; ///< Then accepted BGP paths count even outside the route table.
+    std::size_t lookups = 1;     ///< How many such questions about the same table come together.
 
     bool involves_bgp() const { return protocol.empty() || protocol.starts_with("bgp"); }
 };
@@ -45,8 +46,11 @@ struct PingQuery {
     Address target;
     std::optional<Address> source;
     std::uint64_t count = 0;
+    std::string zone;                  ///< The interface on whose link a link-local target is.
     std::optional<std::uint64_t> size; ///< Of the whole IP packet.
     bool dont_fragment = false;
+
+    std::string zoned_target() const { return zone.empty() ? target.str() : target.str() + "%" + zone; }
 };
 
 /// All that tells whether a router is at rest: every session, `igp`, `underway`, `update_delay` and

@@ -16,6 +16,8 @@ struct Cli {
     /// Whether an answer shows that this instance has lost touch with the router, so that a new one is
     /// needed.
     bool (*is_cut_off)(std::string_view answer);
+    /// If set, takes out of its output what it logs there of its own accord.
+    void (*remove_log_lines)(std::string& output) = nullptr;
 };
 
 class Intake;
@@ -48,7 +50,14 @@ struct Reply : Outcome {
 
     // What a platform made of the output, so that those who share the reply work it out once.
     mutable std::any parsed;
-    mutable std::optional<bool> finding;
+    mutable std::any digested;
+
+    /// What `make` returns, which is called for the first to ask.
+    template <class Digest, class Make>
+    const Digest& digest(const Make& make) const {
+        const auto* known = std::any_cast<Digest>(&digested);
+        return known ? *known : digested.emplace<Digest>(make());
+    }
 };
 using ReplyPtr = std::shared_ptr<const Reply>;
 using Replies = std::vector<ReplyPtr>;

@@ -3,6 +3,7 @@
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/platform/command.hpp"
 
+#include <functional>
 #include <optional>
 
 namespace netdryrun::platform {
@@ -37,6 +38,9 @@ public:
     /// The reply, or null if the command has yet to run. Throws Unready if it gave no whole, valid text.
     const Reply* ask(const Command& command, Role role = Role::evidence);
 
+    /// Keeps as evidence, in place of a shared listing, only the part of it that bears on this sample.
+    void cite(const Reply& listing, const std::function<std::string()>& part);
+
     /// The commands that were asked for and have not run.
     std::vector<Command> wanted() const;
 
@@ -56,6 +60,7 @@ private:
         Command command;
         Role role;
         ReplyPtr reply;
+        ReplyPtr excerpt;
     };
     const NodeFacts& facts_;
     std::any notes_;

@@ -15,6 +15,12 @@ public:
     /// The reply's output, which must be one JSON object. The view lives as long as the reply.
     static Json of(const Reply& reply);
 
+    /// Likewise for one JSON list.
+    static Json list_of(const Reply& reply);
+
+    /// Likewise for any number of objects, one after the other.
+    static std::vector<Json> all_of(const Reply& reply);
+
     /// A view of `value`, which must outlive it.
     explicit Json(const boost::json::value& value) : value_(&value) {}
 
@@ -33,7 +39,11 @@ public:
     bool is_true() const;
     std::string text() const;
     std::optional<std::uint64_t> number() const;
-    std::optional<net::Address> address() const { return net::Address::parse(text()); }
+    std::optional<net::Address> address() const;
+    std::optional<net::Prefix> prefix() const;
+
+    /// As compact JSON.
+    std::string str() const;
 
 private:
     const boost::json::value* value_ = nullptr;

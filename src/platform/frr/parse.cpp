@@ -18,9 +18,12 @@ std::string family_name(const std::string& key) {
 
 void read_families(Json entry, net::Session& session) {
     const auto capabilities = entry["neighborCapabilities"];
-    // Only a neighbor with the graceful restart capability promises an End-of-RIB marker.
-    const bool marks_end_of_rib = contains(lower(capabilities["gracefulRestart"].text()), "received");
+    // An End-of-RIB marker is promised only if both ends have the graceful restart capability. Before 10.1,
+    // FRR sends none to a neighbor without it.
+    const bool marks_end_of_rib = capabilities["gracefulRestart"].text() == "advertisedAndReceived";
     for (const auto& [key, info] : entry["addressFamilyInfo"].members()) {
+        if (key == "orfSent") // A flag of one of the families, put beside them.
+            continue;
         auto& family = session.families[family_name(key)];
         const auto add_path = capabilities["addPath"][key];
         family.negotiated = capabilities["multiprotocolExtensions"][key]["advertisedAndReceived"].is_true();
@@ -39,6 +42,31 @@ void read_families(Json entry, net::Session& session) {
         entry["minBtwnAdvertisementRunsTimerMsecs"].number().value_or(0));
 }
 
+// bgpd has words for an address that it does not have.
+std::optional<net::Address> address_if_any(Json value) {
+    return is_one_of(value.text(), {"none", "Unknown", "(unspec)"}) ? std::nullopt : value.address();
+}
+
+std::uint64_t as_number(Json value) {
+    const auto number = to_number<std::uint64_t>(net::normalize_as_path(value.text()));
+    if (value && !number)
+        not_understood("an AS number was expected, not " + value.text());
+    return number.value_or(0);
+}
+
+// A router that is still loading its configuration turns a neighbor away for want of a router ID or of a
+// common family. Such a refusal counts only once it has been repeated.
+bool is_refused_for_good(Json entry, const std::string& state) {
+    constexpr std::uint64_t repeated = 3;
+    constexpr auto bad_as = "0202", bad_hold_time = "0206", role_mismatch = "020B";
+    const auto code = entry["lastErrorCodeSubcode"].text();
+    if (!code.starts_with("02") || state == "openconfirm")
+        return false;
+    const auto counts = entry["messageStats"];
+    return is_one_of(code, {bad_as, bad_hold_time, role_mismatch}) ||
+           std::max(counts["notificationsSent"].number(), counts["notificationsRecv"].number()) >= repeated;
+}
+
 net::Session session(const std::string& key, Json entry, const std::string& vrf) {
     net::Session result{.vrf = vrf, .neighbor = key, .state = lower(entry.at("bgpState").text())};
     result.remote_address = net::Address::parse(key);
@@ -46,11 +74,11 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
         result.neighbor = result.remote_address->str();
     } else {
         result.interface = key;
-        result.remote_address = entry["bgpNeighborAddr"].address();
+        result.remote_address = address_if_any(entry["bgpNeighborAddr"]);
     }
-    result.local_address = entry["hostLocal"].address();
-    result.remote_as = to_number<std::uint64_t>(net::normalize_as_path(entry["remoteAs"].text())).value_or(0);
-    result.local_as = to_number<std::uint64_t>(net::normalize_as_path(entry["localAs"].text())).value_or(0);
+    result.local_address = address_if_any(entry["hostLocal"]);
+    result.remote_as = as_number(entry["remoteAs"]);
+    result.local_as = as_number(entry["localAs"]);
     result.hold_time =
         std::chrono::duration<double, std::milli>(entry["bgpTimerHoldTimeMsecs"].number().value_or(0));
     result.updates_received = entry["messageStats"]["updatesRecv"].number().value_or(0);
@@ -61,7 +89,7 @@ net::Session session(const std::string& key, Json entry, const std::string& vrf)
         const auto notification = entry["lastNotificationReason"].text(),
                    reset = entry["lastResetDueTo"].text();
         result.last_error = notification.empty() ? reset : notification;
-        result.refused = notification.starts_with("OPEN Message Error");
+        result.refused = is_refused_for_good(entry, result.state);
         result.held_by_prefix_limit = entry["prefixesConfigExceedMax"].is_true();
         result.reset_by_prefix_limit = contains(notification, "Maximum Number of Prefixes");
     }
@@ -158,8 +186,8 @@ net::Paths paths(const std::vector<Json>& entries) {
         if (is_withdrawn(entry))
             continue;
         net::Path path;
-        const auto peer = entry["peer"];
-        if (const auto address = peer["peerId"].address(); address && !address->is_unspecified())
+        const auto peer = entry.at("peer");
+        if (const auto address = address_if_any(peer.at("peerId")); address && !address->is_unspecified())
             path.from = peer["interface"] ? peer["interface"].text() : address->str();
         path.best = entry["bestpath"]["overall"].is_true();
         path.multipath = entry["multipath"].is_true();
@@ -186,7 +214,7 @@ std::uint64_t live_prefixes(Json listing) {
     for (const auto& [distinguisher, prefixes] : listing.members())
         if (prefixes.is_object())
             for (const auto& [prefix, entry] : prefixes.members())
-                count += has_live_path(entry["paths"]);
+                count += prefix != "rd" && has_live_path(entry.at("paths"));
     return count;
 }
 

@@ -1,47 +1,43 @@
+#include "netdryrun/platform/frr/aliases.hpp"
 #include "netdryrun/platform/frr/files.hpp"
 #include "netdryrun/platform/frr/parse.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
+#include "netdryrun/platform/frr/route_lookup.hpp"
 
 namespace netdryrun::platform::frr {
 namespace {
 
-net::Routes routes_for(const net::Prefix& prefix, const Reply& table) {
-    net::Routes routes;
-    for (const auto& [key, entries] : Json::of(table).members()) {
-        const auto listed = net::Prefix::parse(key);
-        if (!listed)
-            not_understood(table.output);
-        if (listed == prefix)
-            routes = parse::routes(entries);
-    }
-    return routes;
-}
-
-bool may_hold_stale_paths(const Reply& overview) {
-    if (!overview.finding)
-        overview.finding =
-            std::ranges::any_of(parse::sessions_of_all_vrfs(Json::of(overview)), [](auto& session) {
-                return session.drops > 0 && (!session.established() || session.awaits_end_of_rib());
-            });
-    return *overview.finding;
+// The BGP table proves absence, explains a missing route, and shows whether an installed one is stale.
+Pending<bool> needs_paths(const net::RouteQuery& query, const net::Routes& routes, RouteLookup& lookup) {
+    if (!query.involves_bgp())
+        return false;
+    if (!query.proves_absence && std::ranges::find(routes, "bgp", &net::Route::protocol) != routes.end())
+        return lookup.may_hold_stale_paths();
+    if (!query.proves_absence && query.protocol.empty())
+        return false;
+    const auto has_none = lookup.rules_out_paths();
+    return has_none ? Pending<bool>(!*has_none) : std::nullopt;
 }
 
 } // namespace
 
 bool Reader::operator()(const net::RouteQuery& query) {
-    const auto* table = show_route(query.vrf, query.prefix);
-    const auto need = query.involves_bgp() ? bgp_table_need(query, table) : false;
-    if (!table || !need)
+    auto lookup = RouteLookup::plan(query, dialogue_);
+    auto routes = lookup ? lookup->routes() : std::nullopt;
+    if (!routes || !lookup->confirm_in_kernel(*routes))
         return false;
-    auto& routes = state_.vrfs[query.vrf][query.prefix].routes;
-    routes = routes_for(query.prefix, *table);
-    if (!*need)
-        return true;
-    const auto paths =
-        query.protocol.empty() ? paths_unless_bgp_is_off(query) : paths_for(query.vrf, query.prefix);
-    if (paths)
-        net::reconcile(routes, *paths);
-    return paths.has_value();
+    const auto need = needs_paths(query, *routes, *lookup);
+    if (!need)
+        return false;
+    if (*need) {
+        const auto paths =
+            query.protocol.empty() ? paths_unless_bgp_is_off(query) : paths_for(query.vrf, query.prefix);
+        if (!paths)
+            return false;
+        net::reconcile(*routes, *paths);
+    }
+    state_.vrfs[query.vrf][query.prefix].routes = std::move(*routes);
+    return true;
 }
 
 bool Reader::operator()(const net::PathQuery& query) {
@@ -49,7 +45,11 @@ bool Reader::operator()(const net::PathQuery& query) {
     if (!store(paths, paths_for(query.vrf, query.prefix)) || (paths.empty() && !vrf_exists(query.vrf)))
         return false;
     const auto best = std::ranges::find_if(paths, &net::Path::best);
-    if (!query.with_attributes || best == paths.end() || best->local_pref)
+    if (!query.with_attributes || best == paths.end())
+        return true;
+    if (!resolve_aliases(*best, dialogue_))
+        return false;
+    if (best->local_pref)
         return true;
     // A path without a local preference takes the router's default, which heads any listing.
     const auto* listing =
@@ -60,19 +60,17 @@ bool Reader::operator()(const net::PathQuery& query) {
 }
 
 bool Reader::operator()(const net::LookupQuery& query) {
-    const auto* reply = show("{} route{} {} json", query.address.is_v6 ? "ipv6" : "ip", scope(query.vrf),
-                             query.address.str());
+    const auto* reply = dialogue_.ask(route_command(query.vrf, query.address.is_v6, query.address.str()));
     if (!reply)
         return false;
     // A BGP view is no VRF, and has no route table to look in.
-    const bool has_table = !contains(reply->output, "not found");
-    if (has_table && Json::of(*reply).is_empty_object())
+    if (contains(reply->output, "not found"))
+        return true;
+    // With no route, it may still name the root of its table.
+    if (std::ranges::all_of(Json::of(*reply).members(),
+                            [](auto& match) { return match.second.items().empty(); }))
         state_.unrouted.emplace(query.vrf, query.address);
     return true;
-}
-
-const Reply* Reader::show_route(const std::string& vrf, const net::Prefix& prefix) {
-    return show("{} route{} {} json", prefix.is_v6() ? "ipv6" : "ip", scope(vrf), prefix.str());
 }
 
 // bgpd answers for a VRF that does not exist as for an empty one. A route lookup in zebra tells them
@@ -80,24 +78,8 @@ const Reply* Reader::show_route(const std::string& vrf, const net::Prefix& prefi
 bool Reader::vrf_exists(const std::string& vrf) {
     if (vrf == net::default_vrf)
         return true;
-    const auto* reply = show_route(vrf, {});
+    const auto* reply = dialogue_.ask(route_command(vrf, false, net::Prefix().str()));
     return reply && Json::of(*reply);
-}
-
-// The BGP table proves absence, explains a missing route, and shows whether an installed one is stale.
-Pending<bool> Reader::bgp_table_need(const net::RouteQuery& query, const Reply* table) {
-    if (query.proves_absence) {
-        show_paths(query.vrf, query.prefix);
-        return true;
-    }
-    // One look at the node's sessions spares every route check a second command.
-    const auto* overview = dialogue_.ask(all_sessions_command(), Dialogue::Role::overview);
-    if (!table || !overview)
-        return std::nullopt;
-    const auto routes = routes_for(query.prefix, *table);
-    if (std::ranges::find(routes, "bgp", &net::Route::protocol) == routes.end())
-        return !query.protocol.empty();
-    return may_hold_stale_paths(*overview);
 }
 
 const Reply* Reader::show_paths(const std::string& vrf, const net::Prefix& prefix) {

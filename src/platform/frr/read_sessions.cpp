@@ -2,6 +2,15 @@
 #include "netdryrun/platform/frr/reader.hpp"
 
 namespace netdryrun::platform::frr {
+namespace {
+
+// With nothing to send, the listing has only its totals, or is empty.
+Json advertised_routes(Json listing) {
+    const bool is_empty = listing.is_empty_object() || listing["totalPrefixCounter"].number() == 0U;
+    return is_empty ? listing["advertisedRoutes"] : listing.at("advertisedRoutes");
+}
+
+} // namespace
 
 bool Reader::operator()(const net::SessionQuery& query) {
     // FRR would pick one of several neighbors that share a link-local address, so look at them all.
@@ -24,11 +33,17 @@ bool Reader::operator()(const net::PrefixCountQuery& query) {
     if (!net::is_countable(state_.sessions))
         return true;
     auto& session = state_.sessions.front();
+    // Labeled paths go to the unicast table, but are in neither family's counter.
+    const auto labeled = replace_all(query.family, "-unicast", "-labeled-unicast");
+    const bool has_labels = labeled != query.family && session.family(labeled).negotiated;
     auto& family = session.families[query.family];
+    family.negotiated |= has_labels;
     family.prefixes = family.accepted;
     // The counter counts paths under add-path, and stale paths until End-of-RIB sweeps them away.
-    if (family.accepted > 0 && (family.add_path || family.awaits_end_of_rib)) {
-        const auto words = query.family == "evpn" ? "l2vpn evpn" : replace_all(query.family, "-", " ");
+    if (has_labels || (family.accepted > 0 && (family.add_path || family.awaits_end_of_rib))) {
+        auto words = query.family == "evpn" ? "l2vpn evpn" : has_labels ? labeled : query.family;
+        if (const auto dash = words.find('-'); dash != std::string::npos)
+            words[dash] = ' ';
         const auto* listing =
             show("bgp{} {} neighbors {} routes json", scope(session.vrf), words, session.neighbor);
         if (!listing)
@@ -45,7 +60,7 @@ bool Reader::operator()(const net::OriginatedQuery& query) {
             show("bgp {} neighbors {} advertised-routes json", replace_all(family, "-", " "), query.neighbor);
         if (!reply)
             return false;
-        for (const auto& [key, entry] : Json::of(*reply)["advertisedRoutes"].members())
+        for (const auto& [key, entry] : advertised_routes(Json::of(*reply)).members())
             if (entry["weight"].number() == weight_of_own_paths)
                 state_.originated.insert(parse::prefix_of(key));
     }
@@ -54,7 +69,7 @@ bool Reader::operator()(const net::OriginatedQuery& query) {
 
 bool Reader::operator()(const net::BgpLeniencyQuery& /*query*/) {
     std::string_view config;
-    if (runs_bgp()) {
+    if (runs("bgpd")) {
         const auto* reply = dialogue_.ask(bgp_config_command());
         if (!reply)
             return false;

@@ -12,8 +12,11 @@ Pending<net::Interfaces> read_interfaces(Dialogue& dialogue) {
     net::Interfaces interfaces;
     for (const auto line : lines(reply->output)) {
         const auto parts = words(line); // 2: eth1 inet 10.0.0.1/24 ...
-        if (parts.size() < 4 || !parts[2].starts_with("inet"))
+        // Each namespace has a heading, and an older BusyBox lists the links too.
+        if (parts.empty() || parts[0] == "netns:" || (parts.size() > 2 && parts[2].starts_with('<')))
             continue;
+        if (parts.size() < 4 || !parts[2].starts_with("inet"))
+            throw Unready("cannot list addresses: {}", one_line(line));
         const auto address = net::Address::parse(split(parts[3], '/')[0]);
         const auto network = net::Prefix::parse(parts[parts.size() > 5 && parts[4] == "peer" ? 5 : 3]);
         if (!address || !network)
@@ -31,14 +34,14 @@ Pending<net::Ports> read_ports(Dialogue& dialogue) {
     const auto* reply = dialogue.ask({{"ip", "-o", "link"}});
     if (!reply)
         return std::nullopt;
-    if (reply->status != 0)
+    if (reply->status != 0 || reply->output.empty())
         throw Unready("cannot list links: {}", reply->complaint());
     net::Ports ports;
     std::set<std::string> vrfs;
     for (const auto line : lines(reply->output)) {
         const auto parts = words(line); // 2: eth1@if7: <UP,LOWER_UP> mtu 1500 master br0 ...
-        if (parts.size() < 3)
-            continue;
+        if (parts.size() < 3 || !parts[1].ends_with(':') || !parts[2].starts_with('<'))
+            throw Unready("cannot list links: {}", one_line(line));
         const auto names = split(parts[1].substr(0, parts[1].size() - 1), '@');
         auto& port = ports[std::string(names.front())];
         port.has_carrier = contains(parts[2], "LOWER_UP");

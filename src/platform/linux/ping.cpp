@@ -22,8 +22,10 @@ Command ping_command(const Strings& launcher, const net::PingQuery& query, const
                                    "-W",
                                    fmt::format("{:g}", ping_reply_wait.count())};
     if (query.source)
-        argv = argv + Strings{"-I", query.source->str()};
-    return {argv + binding + Strings{query.target.str()},
+        argv = argv +
+               Strings{"-I", query.source->str() +
+                                 (query.source->needs_zone() && !query.zone.empty() ? "%" + query.zone : "")};
+    return {argv + binding + Strings{query.zoned_target()},
             ping_interval * static_cast<double>(query.count - 1) + ping_reply_wait};
 }
 
@@ -51,7 +53,7 @@ net::PingResult parse_ping(const Reply& reply, const net::PingQuery& query) {
         return {*sent, *replies, ""};
     }
     const bool gave_up = (reply.status == 1 || reply.status == 2) && !contains(reply.output, "bytes from");
-    if (gave_up && says_no_route(reply.errors) && !query.target.is_link_local())
+    if (gave_up && says_no_route(reply.errors))
         return {0, 0, fmt::format("no route: {}", trim(split(reply.complaint(), ':').back()))};
     throw Unready("ping did not run: {}", reply.complaint());
 }
@@ -60,6 +62,8 @@ Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table
                                    Dialogue& dialogue) {
     if (dialogue.facts().management_interface.empty())
         return false;
+    if (!query.zone.empty())
+        return query.zone == dialogue.facts().management_interface;
     auto lookup = launcher + Strings{"ip", "route", "get", query.target.str()} + table;
     if (query.source)
         lookup = lookup + Strings{"from", query.source->str()};
@@ -89,14 +93,24 @@ net::PingResult not_sent_by_management() {
     return {0, 0, "no route: not sent, as it would leave by the management interface"};
 }
 
-void require_packets(const net::PingQuery& query) {
+// Silence proves nothing if no answer was possible.
+void require_answerable(const net::PingQuery& query) {
+    static const auto mapped = *net::Prefix::parse("::ffff:0:0/96");
+    const auto target = query.target.str();
     if (query.count == 0)
         throw Unready("ping did not run: count is 0");
+    if (query.target.needs_zone() && query.zone.empty())
+        throw Unready("ping did not run: {0} is link-local; name its interface, as in {0}%eth1", target);
+    if (mapped.contains(query.target))
+        throw Unready("ping did not run: {} is IPv4-mapped, which no node answers; use the IPv4 address",
+                      target);
+    if (target == "255.255.255.255")
+        throw Unready("ping did not run: {} is the broadcast address", target);
 }
 
 Pending<net::PingResult> ping_in_namespace(const Strings& launcher, const net::PingQuery& query,
                                            Dialogue& dialogue) {
-    require_packets(query);
+    require_answerable(query);
     const auto held_back = leaves_by_management(launcher, {}, query, dialogue);
     if (held_back != false)
         return held_back ? std::optional(not_sent_by_management()) : std::nullopt;
@@ -121,7 +135,7 @@ Pending<net::PingResult> ping_in_vrf_device(const net::PingQuery& query, Dialogu
 } // namespace
 
 Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery& query, Dialogue& dialogue) {
-    require_packets(query);
+    require_answerable(query);
     const auto* reply = dialogue.ask(ping_command(launcher, query));
     return reply ? std::optional(parse_ping(*reply, query)) : std::nullopt;
 }
@@ -129,7 +143,7 @@ Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery
 Pending<net::PingResult> read_ping(const net::PingQuery& query, Dialogue& dialogue) {
     if (query.vrf == net::default_vrf)
         return ping_in_namespace({}, query, dialogue);
-    require_packets(query);
+    require_answerable(query);
     const Strings in_namespace{"ip", "netns", "exec", query.vrf};
     const auto* device = dialogue.ask({{"ip", "-d", "link", "show", "dev", query.vrf}});
     const auto* name_space = dialogue.ask({in_namespace + Strings{"true"}});

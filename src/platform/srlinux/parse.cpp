@@ -30,6 +30,10 @@ net::Session session_of(Json entry, const std::string& instance) {
     session.shut_down = entry["admin-state"].text() == "disable";
     session.advertisement_delay =
         Seconds(entry["timers"]["minimum-advertisement-interval"].number().value_or(0));
+    session.hold_time = Seconds(entry["timers"]["negotiated-hold-time"].number().value_or(0));
+    // It counts how often the session came up.
+    const auto starts = entry["established-transitions"].number().value_or(0);
+    session.drops = session.established() && starts > 0 ? starts - 1 : starts;
     if (!session.established())
         session.last_error = entry["sent-messages"]["last-notification-error-subcode"].text();
 
@@ -63,6 +67,8 @@ std::string as_path_of(Json set) {
         for (const auto member : segment["member"].items())
             members.push_back(member.text());
         const auto type = segment.at("type").text();
+        if (!is_one_of(type, {"as-sequence", "as-confed-sequence", "as-set", "as-confed-set"}))
+            not_understood("an AS path has a segment of type " + type);
         if (type == "as-sequence")
             parts.push_back(join(members, " "));
         else if (type == "as-confed-sequence")
@@ -105,7 +111,7 @@ net::Sessions sessions(Json neighbors, const std::string& instance) {
 net::Routes routes(Json rows, const net::Prefix& prefix) {
     net::Routes result;
     for (const auto row : rows.items()) {
-        if (net::Prefix::parse(row.at(prefix.is_v6() ? "ipv6-prefix" : "ipv4-prefix").text()) != prefix)
+        if (row.at(prefix.is_v6() ? "ipv6-prefix" : "ipv4-prefix").prefix() != prefix)
             continue;
         net::Route route{.protocol = protocol_name(lower(row.at("route-type").text()))};
         const auto fib = row["fib-programming"];
@@ -141,8 +147,10 @@ void read_attributes(Json set, net::Path& path) {
     path.as_path = as_path_of(set);
     path.local_pref = set["local-pref"].number();
     path.med = set["med"].number();
-    if (const auto next_hop = net::Address::parse(split(set.at("next-hop").text(), '%').front()))
-        path.next_hops.push_back(*next_hop);
+    const auto next_hop = net::Address::parse(split(set.at("next-hop").text(), '%').front());
+    if (!next_hop)
+        not_understood("a path's next hop is no address");
+    path.next_hops.push_back(*next_hop);
     for (const auto* key : {"community", "large-community"})
         for (const auto item : set["communities"][key].items())
             path.communities.insert(net::normalize_community(item.text()).value_or(item.text()));

@@ -39,6 +39,9 @@ public:
         if (!net::is_countable(state_.sessions))
             return true;
         auto& session = state_.sessions.front();
+        if (const auto labeled = replace_all(query.family, "-unicast", "-labeled-unicast");
+            labeled != query.family && session.family(labeled).accepted > 0)
+            throw Unready("prefixes that arrive as labeled unicast cannot be counted on SR Linux");
         auto& family = session.families[query.family];
         family.prefixes = family.accepted;
         if (family.accepted == 0 || (query.family == "evpn" && !family.add_path))
@@ -145,7 +148,7 @@ private:
             return std::nullopt;
         net::Paths paths;
         for (const auto row : rows->items()) {
-            if (net::Prefix::parse(row.at("prefix").text()) != query.prefix || !parse::is_accepted(row))
+            if (row.at("prefix").prefix() != query.prefix || !parse::is_accepted(row))
                 continue;
             paths.push_back(parse::path(row));
             if (query.with_attributes && paths.back().best && !read_attributes(query.vrf, row, paths.back()))

@@ -19,6 +19,7 @@ BOOST_AUTO_TEST_CASE(output_that_is_not_understood_is_never_absence) {
 BOOST_AUTO_TEST_CASE(a_withdrawn_path_is_not_present) {
     const auto device =
         test::scripted({{"ip route", prints("{}")},
+                        {"route show", prints("")},
                         {"bgp", prints(R"({"prefix": "0.0.0.0/0", "paths": [{"removed": true}]})")}});
     BOOST_TEST(test::sample("type: route, node: r1, prefix: 0.0.0.0/0, present: false", device) ==
                "pass: absent");
@@ -28,6 +29,7 @@ BOOST_AUTO_TEST_CASE(a_dead_bgpd_is_not_an_empty_table) {
     const auto with_daemons = [](const char* text) {
         return test::sample("type: route, node: r1, prefix: 0.0.0.0/0, present: false",
                             test::scripted({{"ip route", prints("{}")},
+                                            {"route show", prints("")},
                                             {"bgp", prints("bgpd is not running\n")},
                                             {"cat", prints(text)}}));
     };

@@ -40,6 +40,19 @@ BOOST_AUTO_TEST_CASE(only_a_ping_that_ran_can_fail_as_expected) {
                "unready: ping did not run: count is 0");
 }
 
+BOOST_AUTO_TEST_CASE(a_target_that_could_never_answer_is_not_pinged) {
+    const auto silence =
+        test::scripted({{"ping", prints("3 packets transmitted, 0 received, 100% packet loss\n", 1)}});
+    const auto to = [&](const std::string& target) {
+        return test::sample("type: ping, node: h1, expect: failure, target: '" + target + "'", silence);
+    };
+    for (const auto* target : {"fe80::2", "ff02::1", "::ffff:10.0.0.2", "255.255.255.255"})
+        EXPECT_CONTAINS(to(target), "unready: ping did not run: ");
+    BOOST_TEST(to("fe80::2%eth1") == "pass: 0/3 replies");
+    for (const auto* target : {"10.0.0.2%eth1", "fe80::2%", "fe80::2%-f", "fe80::2%a%b"})
+        BOOST_CHECK_THROW(to(target), Error);
+}
+
 BOOST_AUTO_TEST_CASE(a_vrf_device_is_entered_or_else_bound_to) {
     const auto replies = prints("PING 10.9.9.9\n3 packets transmitted, 3 received, 0% packet loss\n");
     const auto in_vrf = [&](const platform::Reply& device, const platform::Reply& entered) {

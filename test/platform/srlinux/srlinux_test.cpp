@@ -1,4 +1,5 @@
 // Against output that other projects recorded from real SR Linux, where that is at hand.
+#include "netdryrun/platform/table.hpp"
 #include "support/expect.hpp"
 #include "support/verdict.hpp"
 
@@ -53,6 +54,18 @@ BOOST_AUTO_TEST_CASE(sessions_in_both_nestings) {
     EXPECT_CONTAINS(
         session("type: bgp_prefixes, neighbor: 10.206.0.2, max: 5", "neighbors_active_rooted.json"),
         "fail: the session is not established: it is active");
+}
+
+BOOST_AUTO_TEST_CASE(a_session_has_its_hold_time_and_its_drops) {
+    const auto session = [](const platform::Reply& neighbors) {
+        return test::read_state(*platform::find_driver("srlinux"), net::SessionQuery{"default", "10.0.100.2"},
+                                test::scripted({{"bgp neighbor", neighbors}}))
+            .sessions.at(0);
+    };
+    BOOST_TEST(session(capture("neighbors_asloop.json")).hold_time.count() == 9);
+    BOOST_TEST(session(capture("neighbors_asloop.json")).drops == 0);
+    BOOST_TEST(
+        session(edited("neighbors_asloop.json", R"(transitions": "1")", R"(transitions": "7")")).drops == 6);
 }
 
 BOOST_AUTO_TEST_CASE(counts_leave_out_loops_stale_paths_and_added_paths) {

@@ -28,11 +28,9 @@ private:
         return dialogue_.ask(vtysh("show " + fmt::format(format, std::forward<Args>(args)...)));
     }
 
-    bool runs_bgp() const { return is_in("bgpd", dialogue_.facts().daemons); }
-    const Reply* show_route(const std::string& vrf, const net::Prefix& prefix);
+    bool runs(std::string_view daemon) const { return is_in(daemon, dialogue_.facts().daemons); }
     const Reply* show_paths(const std::string& vrf, const net::Prefix& prefix);
     bool vrf_exists(const std::string& vrf);
-    Pending<bool> bgp_table_need(const net::RouteQuery& query, const Reply* table);
     Pending<net::Paths> paths_for(const std::string& vrf, const net::Prefix& prefix);
     Pending<net::Paths> paths_unless_bgp_is_off(const net::RouteQuery& query);
 };

@@ -13,6 +13,11 @@ Command configure(const Strings& statements);
 /// What names a VRF in a command: " vrf red", or nothing for the default one.
 std::string scope(const std::string& vrf);
 
+/// The lines of a daemon's running configuration that start with the regular expression `start`. No other
+/// line leaves the router, so no password can end up in a report.
+Pending<std::vector<std::string_view>> read_settings(std::string_view daemon, std::string_view start,
+                                                     Dialogue& dialogue);
+
 Command all_sessions_command();
 Command bgp_config_command();
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "netdryrun/base/files.hpp"
+#include "support/device.hpp"
+
+namespace netdryrun::test {
+
+inline const Strings recorded_versions{"8.4", "10.3"};
+inline const Strings recorded_daemons{"zebra", "staticd", "bgpd", "ospfd", "ospf6d", "isisd", "bfdd"};
+
+/// What each command printed.
+using Recording = std::map<std::string, std::string>;
+
+/// From tools/record-frr. The moment is "forming" or "at-rest".
+inline Recording recording(const std::string& version, const std::string& moment = "at-rest") {
+    const auto text = read_file(
+        fmt::format("{}/test/platform/frr/recorded/{}/{}.txt", NETDRYRUN_SOURCE_DIR, version, moment));
+    Recording outputs;
+    std::string* output = nullptr;
+    for (const auto line : lines(text))
+        if (line.starts_with("$ "))
+            output = &outputs[std::string(line.substr(2))];
+        else if (output)
+            *output += std::string(line) + '\n';
+    return outputs;
+}
+
+/// A router that answers only what was recorded.
+inline Device replaying(Recording outputs) {
+    return [outputs = std::move(outputs)](const std::string& command) {
+        if (!outputs.contains(command))
+            throw std::logic_error("not recorded: " + command);
+        return prints(outputs.at(command));
+    };
+}
+
+inline std::string shown(const std::string& what) {
+    return shell_line({"vtysh", "-c", "show " + what});
+}
+
+} // namespace netdryrun::test
