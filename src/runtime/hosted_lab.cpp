@@ -28,7 +28,10 @@ Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop st
 Task<Outcome> HostedLab::ask_cli(const std::string& node, const platform::Command& command, Stop stop) {
     const Commands commands{command};
     const auto replies = co_await run(node, commands, stop);
-    co_return *replies.front();
+    if (!replies.front()->timed_out)
+        co_return *replies.front();
+    // A machine that is booting a lab may be too busy for a check's deadline.
+    co_return co_await run_once(node, command.argv, stop);
 }
 
 Task<platform::Processes> HostedLab::processes_if_any(const std::string& node, Stop stop) {

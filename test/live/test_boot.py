@@ -133,7 +133,7 @@ def test_a_container_is_a_router_if_it_runs_frr_and_a_host_if_it_only_inherits_a
 
 
 def test_a_start_that_prints_nothing_is_judged_by_its_outcome(docker):
-    start = "sh -c '/usr/lib/frr/frrinit.sh start >/dev/null 2>&1; sleep infinity'"
+    start = "sh -c '/usr/lib/frr/watchfrr.sh start all >/dev/null 2>&1; sleep infinity'"
     docker.router("r1", STATIC, cmd=start)
     docker.router("r2", STATIC + "ip route 10.8.0.0/16 blackhole\nrouter bgp 1\n neighbor 10.0.0.1 peer-group none\n", cmd=start)
     assert errors_of(docker.run(HAS_STATIC)) == [("r2", "r2/frr.conf", 4)]
@@ -152,6 +152,9 @@ def test_what_containerlab_only_logs_is_an_error(docker):
     def stage(command):
         return {"configure": {"exec": [{"command": command, "phase": "on-exit"}]}}
 
+    # A lab with a host node waits for all others, by a lock on the docker program. This one has its own.
+    wrapper = docker.write("../own/docker", f'#!/bin/sh\nexec {shutil.which("docker")} "$@"\n', 0o755)
+    docker.env["PATH"] = f"{wrapper.parent}:{docker.env['PATH']}"
     docker.router("r1", STATIC, stages=stage("true"))
     docker.router("r2", STATIC, stages=stage("false"))
     for name, line in ("good", f"touch {docker.folder}/ran"), ("failing", "false"), ("missing", "no-such-program"):
