@@ -98,13 +98,13 @@ def test_a_refusal_in_a_daemons_own_file_is_found_though_its_words_are_lost(lab)
     assert ("r1", "r1/bgpd.conf", 5) in errors_of(lab.run(HAS_STATIC))
 
 
-def test_a_file_that_frr_never_reads_is_named(netns):
-    netns.router("r1", STATIC)
+def test_a_file_that_frr_never_reads_or_writes_is_named(netns):
+    netns.router("r1", STATIC + "log file /no/folder/frr.log\n")
     for name in "bgpd.conf", "bgp.conf":
         netns.write(name, "router bgp 1\n")
         netns.nodes["r1"]["binds"].append(f"{name}:/etc/frr/{name}")
     result = netns.run(HAS_STATIC)
-    assert result.status == "passed"
+    assert result.status == "passed" and result.warnings("log_not_written")[0].startswith("r1/frr.conf:2: ")
     assert sorted(text.split(",")[0] for text in result.warnings("file_not_read")) == ["FRR never reads bgp.conf", "FRR never reads bgpd.conf"]
 
 

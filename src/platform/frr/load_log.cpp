@@ -39,7 +39,8 @@ bool is_progress(std::string_view entry) {
 
 // What FRR says of a line that it has taken.
 bool is_advice(std::string_view entry) {
-    return entry.starts_with("% The route-map '") || // It may be defined further down.
+    return entry.starts_with("can't open logfile") || // vtysh goes on to give the line.
+           entry.starts_with("% The route-map '") ||  // It may be defined further down.
            has_any_of(entry,
                       {"deprecated", "on an interface instead", "to take effect", "will take effect only",
                        "Reference bandwidth is changed", "ensure reference bandwidth", "cho mode works",
@@ -125,6 +126,8 @@ LoadLog read_load_log(std::string_view log) {
     for (const auto line : lines(log)) {
         const auto entry = trim(line);
         if (auto refusal = parse_refusal(entry)) {
+            if (refusal->kind == Refusal::Kind::refused && refusal->text.starts_with("log file "))
+                refusal = {refusal->line, Refusal::Kind::log_file, refusal->text, "it cannot be opened"};
             // A daemon gives its reason just before vtysh gives the line.
             if (std::exchange(follows_remark, false) && refusal->reason.empty() && !is_log_entry(entry)) {
                 refusal->reason = read.remarks.back().text;

@@ -49,7 +49,8 @@ public:
         if (errors_.empty() && log.has_crashed)
             add(0, "FRR rejected part of the file", "a daemon died while it was loading");
         note_certain_absences();
-        if (errors_.empty() && log.has_failed)
+        if (errors_.empty() && log.has_failed &&
+            std::ranges::count(log.refusals, Kind::log_file, &Refusal::kind) == 0)
             add(0, "FRR rejected part of the file", "it gives no line and no reason");
         std::ranges::stable_sort(errors_, {}, &BootError::line);
         return std::move(errors_);
@@ -92,7 +93,8 @@ private:
             const auto statement = at(refusal.line);
             const auto hint = module_hint(refusal);
             const auto same_module = std::ranges::find(errors_, hint, &BootError::cause);
-            if (explained_.contains(refusal.line)) // FRR 10 reports a line once for each daemon.
+            // FRR 10 reports a line once for each daemon.
+            if (explained_.contains(refusal.line) || refusal.kind == Kind::log_file)
                 continue;
             if (statement == statements_.end()) {
                 reject(refusal.line, refusal.text, refusal.reason);

@@ -57,6 +57,18 @@ private:
     Statements statements_;
 };
 
+BootFindings findings_in(const ConfigFile& file, const LoadLog& log, const std::vector<Absence>& absences) {
+    BootFindings findings{find_rejections(file, log, absences)};
+    if (const auto lost = std::ranges::find(log.refusals, Refusal::Kind::log_file, &Refusal::kind);
+        lost != log.refusals.end())
+        findings.warnings.push_back(
+            {"log_not_written", file.node,
+             fmt::format(
+                 "{}:{}: FRR cannot open its '{}'; the user frr must be able to write it as the node starts",
+                 file.shown, lost->line, lost->text)});
+    return findings;
+}
+
 // vtysh reads its own file first, and numbers those lines the same way.
 BootErrors take_vtysh_conf_refusals(const Node& node, LoadLog& log) {
     const auto file = load_config_file(node, "/etc/frr/vtysh.conf");
@@ -109,7 +121,7 @@ BootFindings review_integrated_config(const Node& node, std::string_view printed
     const auto file = load_config_file(node, std::string(config_file));
     auto log = read_load_log(printed);
     BootFindings findings{take_vtysh_conf_refusals(node, log)};
-    findings.add({find_rejections(file, log, running.lacks(file))});
+    findings.add(findings_in(file, log, running.lacks(file)));
     for (const auto& daemon : daemon_names()) {
         const auto beside = load_config_file(node, config_file_of(daemon));
         if (!beside.statements.empty() && !is_named_in_commands(node, beside.path) &&
@@ -157,7 +169,7 @@ BootFindings review_daemon_configs(const Node& node, Script& script) {
             add_dry_run(file, absences, log, script);
         else if (has_spoken && log.refusals.empty())
             log.remarks.push_back({file.daemon() + " printed a message, which it does not log", false});
-        findings.add({find_rejections(file, log, absences)});
+        findings.add(findings_in(file, log, absences));
     }
     return findings;
 }

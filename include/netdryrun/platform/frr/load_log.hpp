@@ -9,6 +9,7 @@ struct Refusal {
     enum class Kind {
         refused,
         unknown,
+        log_file,           ///< A log that cannot be opened, which has no bearing on the network.
         unknown_to_daemon,  ///< vtysh knows it, and the daemon does not.
         after_configuration ///< An `exit` too many has ended the configuration.
     };
