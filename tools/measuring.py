@@ -70,7 +70,7 @@ class Bench:
             megabytes = max(megabytes, peak_megabytes(child.pid))
             time.sleep(0.02)
         wall = time.monotonic() - started
-        own_cpu = int(Path(f"/proc/{child.pid}/schedstat").read_text().split()[0]) / 1e9
+        own_cpu = sum(map(int, Path(f"/proc/{child.pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")  # Of all threads.
         status = child.wait()
         keep_accounts(None)
         if status != expected:

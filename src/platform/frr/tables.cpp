@@ -73,7 +73,8 @@ public:
 
     bool measure(Dialogue& dialogue) {
         const auto* summary = dialogue.ask(show_routes(" summary"), Dialogue::Role::overview);
-        if (summary)
+        // For a table that it has yet to make, zebra prints nothing.
+        if (summary && !trim(summary->output).empty())
             routes_ = *Json::of(*summary).at("routesTotal").number();
         return summary != nullptr;
     }
