@@ -120,6 +120,8 @@ Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
         const auto deadline = process::steady_now() + command.patience + limit_;
         while (output.size() < least_piece && !contains(output, mark() + '\n'))
             co_await await_output(deadline, stop);
+        if (command.cli->remove_log_lines)
+            command.cli->remove_log_lines(output);
         const auto end = output.find(mark() + '\n');
         is_last = end != std::string::npos;
         const auto start = output.find('\n') + 1, available = std::min(end, output.size());

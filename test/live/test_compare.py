@@ -68,6 +68,15 @@ def test_a_configured_link_local_next_hop_is_a_difference(netns):
     assert undeclared(compare_sides(netns, before, after)) == ["the route to 2001:db8::/32 changes on r1"]
 
 
+def test_a_community_is_compared_by_its_number_whatever_its_alias(netns):
+    before, after = sides(netns, (1, 2))
+    for side, name in (before, "gold"), (after, "silver"):
+        side.configure(1, "route-map TAG permit 10\n set community 65001:1\nexit")
+        side.configure_bgp(1, "neighbor 10.0.12.2 route-map TAG out", family="ipv4")
+        side.configure(2, f"bgp community alias 65001:1 {name}")
+    assert compare_sides(netns, before, after)["status"] == "passed"
+
+
 def test_a_slow_igp_and_other_vrfs_are_awaited_and_read(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:

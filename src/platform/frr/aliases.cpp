@@ -6,26 +6,38 @@
 
 namespace netdryrun::platform::frr {
 
-// An alias can be any word, even another community, so the words of a path do not show that there is none.
-bool resolve_aliases(net::Path& path, Dialogue& dialogue) {
-    if (path.communities.empty())
-        return true;
+Pending<Aliases> Aliases::read(Dialogue& dialogue) {
     const auto settings = read_settings("bgpd", "bgp community alias ", dialogue);
     if (!settings)
-        return false;
+        return std::nullopt;
+    Aliases result;
     for (const auto line : *settings) {
         const auto parts = words(line); // bgp community alias 65000:1 customer
         const auto number = parts.size() == 5 ? net::normalize_community(parts[3]) : std::nullopt;
         if (!number)
             not_understood(line);
         const auto reads_as = net::normalize_community(parts[4]);
-        if (reads_as && reads_as != number && path.communities.contains(*reads_as))
-            throw Unready("the path has {} or {}, as both are printed as '{}'; rename that alias", *number,
-                          *reads_as, one_line(parts[4]));
-        if (path.communities.erase(std::string(parts[4])) > 0)
-            path.communities.insert(*number);
+        result.aliases_.push_back(
+            {std::string(parts[4]), *number, reads_as == number ? std::nullopt : reads_as});
     }
-    return true;
+    return result;
+}
+
+void Aliases::resolve(net::Path& path) const {
+    for (const auto& [word, number, looks_like] : aliases_) {
+        if (looks_like && path.communities.contains(*looks_like))
+            throw Unready("the path has {} or {}, as both are printed as '{}'; rename that alias", number,
+                          *looks_like, one_line(word));
+        if (path.communities.erase(word) > 0)
+            path.communities.insert(number);
+    }
+}
+
+bool resolve_aliases(net::Path& path, Dialogue& dialogue) {
+    const auto aliases = path.communities.empty() ? Aliases() : Aliases::read(dialogue);
+    if (aliases)
+        aliases->resolve(path);
+    return aliases.has_value();
 }
 
 } // namespace netdryrun::platform::frr

@@ -65,6 +65,8 @@ const SessionTotals& session_totals_in(const Reply& reply) {
     });
 }
 
+} // namespace
+
 // "vrf red id 5 table 10", or "vrf red id 5 netns /run/netns/red".
 Pending<KernelTable> kernel_table_of(const std::string& vrf, Dialogue& dialogue) {
     if (vrf == net::default_vrf)
@@ -83,8 +85,6 @@ Pending<KernelTable> kernel_table_of(const std::string& vrf, Dialogue& dialogue)
     }
     throw Unready("VRF {} has no table in the kernel", vrf);
 }
-
-} // namespace
 
 Command route_command(const std::string& vrf, bool is_v6, const std::string& what) {
     return vtysh(fmt::format("show {} route{} {}json", is_v6 ? "ipv6" : "ip", scope(vrf),
@@ -151,11 +151,11 @@ bool RouteLookup::confirm_in_kernel(net::Routes& routes) {
     if (is_there == false && !query_.proves_absence && is_one_of(active->protocol, {"connected", "local"}))
         is_there = table->is_local(query_.prefix, dialogue_);
     if (query_.proves_absence && is_there == true)
-        routes.push_back({"kernel", "unknown to zebra"});
+        routes.push_back({"kernel", std::string(unknown_to_zebra)});
     if (!query_.proves_absence && is_there == false)
         for (auto& route : routes)
             if (route.active())
-                route.inactive_because = "selected, but not in the kernel";
+                route.inactive_because = not_in_kernel;
     return is_there.has_value();
 }
 

@@ -1,6 +1,8 @@
 #include "netdryrun/platform/frr/tables.hpp"
 
+#include "netdryrun/platform/frr/aliases.hpp"
 #include "netdryrun/platform/frr/parse.hpp"
+#include "netdryrun/platform/frr/route_lookup.hpp"
 #include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/platform/json_listing.hpp"
 
@@ -30,13 +32,15 @@ Strings active_vrfs(const Reply& listing) {
     return names;
 }
 
-net::Paths listed_paths(Json entry, Json head) {
+net::Paths listed_paths(Json entry, Json head, const Aliases& aliases) {
     // FRR 8 lists the prefix's own header among its paths.
     auto entries = entry.is_object() ? entry.at("paths").items() : entry.items();
     std::erase_if(entries, [](Json item) { return item["prefix"] && !item["aspath"]; });
     auto paths = parse::paths(entries);
-    for (auto& path : paths)
+    for (auto& path : paths) {
         path.local_pref = path.local_pref ? path.local_pref : head.at("defaultLocPrf").number();
+        aliases.resolve(path);
+    }
     return paths;
 }
 
@@ -45,15 +49,47 @@ net::Paths listed_paths(Json entry, Json head) {
 void add_slices(const net::Prefix& block, std::span<const net::Prefix> known, std::size_t most,
                 Strings& slices) {
     if (known.size() <= most) {
-        slices.push_back(fmt::format(" {} longer-prefixes", block.str()));
+        slices.push_back(fmt::format("{} longer-prefixes", block.str()));
         return;
     }
-    slices.push_back(" " + block.str());
+    slices.push_back(block.str());
     const net::Prefix lower(block.address(), block.length() + 1), upper = lower.next().value();
     const auto start = std::ranges::lower_bound(known, lower),
                middle = std::ranges::lower_bound(known, upper);
     add_slices(lower, {start, middle}, most, slices);
     add_slices(upper, {middle, known.end()}, most, slices);
+}
+
+// As `RouteLookup::confirm_in_kernel` does for one prefix. Connected routes follow from the addresses, and a
+// default route that zebra does not know is a router advertisement's or the runtime's.
+void confirm_in_kernel(net::Table& table, bool is_v6, std::vector<net::Prefix> in_kernel) {
+    const auto should_be_there = [](const net::Route& route) {
+        return route.active() && !is_one_of(route.protocol, {"connected", "local"});
+    };
+    std::ranges::sort(in_kernel);
+    std::vector<net::Prefix> missing, unknown;
+    auto next = in_kernel.begin();
+    for (const auto& [prefix, state] : table) {
+        if (prefix.is_v6() != is_v6 || state.routes.empty())
+            continue;
+        for (; next != in_kernel.end() && *next < prefix; ++next)
+            unknown.push_back(*next);
+        const auto match =
+            std::exchange(next, std::find_if(next, in_kernel.end(), std::bind_front(std::less(), prefix)));
+        if (match == next && std::ranges::any_of(state.routes, should_be_there))
+            missing.push_back(prefix);
+    }
+    unknown.insert(unknown.end(), next, in_kernel.end());
+
+    for (const auto& prefix : missing) {
+        auto state = table.at(prefix);
+        std::ranges::find_if(state.routes, should_be_there)->inactive_because = not_in_kernel;
+        table.assign(prefix, std::move(state));
+    }
+    for (const auto& prefix : unknown)
+        if (prefix.length() > 0)
+            table.assign(prefix,
+                         {{{"kernel", std::string(unknown_to_zebra)}}, or_empty(table, prefix).paths});
 }
 
 /// Reads one address family of one VRF into its table. Those that give a bool are false while they wait.
@@ -72,7 +108,7 @@ public:
     }
 
     bool measure(Dialogue& dialogue) {
-        const auto* summary = dialogue.ask(show_routes(" summary"), Dialogue::Role::overview);
+        const auto* summary = dialogue.ask(route_command(vrf_, is_v6_, "summary"), Dialogue::Role::overview);
         // For a table that it has yet to make, zebra prints nothing.
         if (summary && !trim(summary->output).empty())
             routes_ = *Json::of(*summary).at("routesTotal").number();
@@ -88,11 +124,21 @@ public:
                                  net::in_vrf(vrf_), net::most_table_routes);
     }
 
-    bool read(Dialogue& dialogue, bool has_bgp) {
-        const bool has_paths = !has_bgp || dialogue.ask(list_paths());
+    /// `aliases` are null if the router runs no BGP.
+    bool read(Dialogue& dialogue, const Aliases* aliases) {
+        const bool has_paths = !aliases || dialogue.ask(list_paths(*aliases));
         if (routes_ <= smallest_slice)
             return dialogue.ask(list_routes("")) && has_paths;
         return has_paths && read_slices(dialogue);
+    }
+
+    bool read_kernel(Dialogue& dialogue) {
+        const auto kernel = kernel_table_of(vrf_, dialogue);
+        if (!kernel || !dialogue.ask(kernel->list_whole(is_v6_, in_kernel_)))
+            return false;
+        if (!std::exchange(is_confirmed_, true))
+            confirm_in_kernel(table_, is_v6_, std::move(in_kernel_));
+        return true;
     }
 
 private:
@@ -115,25 +161,21 @@ private:
         return has_all;
     }
 
-    Command show_routes(const std::string& which) const {
-        return vtysh(fmt::format("show {} route{}{} json", is_v6_ ? "ipv6" : "ip", scope(vrf_), which));
-    }
-
     Command list_routes(const std::string& slice) {
         const auto on_entry = [this](const std::string& key, Json entries, Json /*head*/) {
             const auto prefix = parse::prefix_of(key);
             table_.assign(prefix, {parse::routes(entries), or_empty(table_, prefix).paths});
             routes_read_ += entries.items().size();
         };
-        return as_listing(show_routes(slice),
+        return as_listing(route_command(vrf_, is_v6_, slice),
                           {.on_entry = on_entry,
                            .longest_whole = slice.empty() ? longest_whole_table : longest_whole_slice});
     }
 
-    Command list_paths() {
-        const auto on_entry = [this](const std::string& key, Json entry, Json head) {
+    Command list_paths(const Aliases& aliases) {
+        const auto on_entry = [this, aliases](const std::string& key, Json entry, Json head) {
             const auto prefix = parse::prefix_of(key);
-            table_.assign(prefix, {or_empty(table_, prefix).routes, listed_paths(entry, head)});
+            table_.assign(prefix, {or_empty(table_, prefix).routes, listed_paths(entry, head, aliases)});
         };
         const auto on_end = [](Json head) {
             if (!parse::has_no_instance(head))
@@ -159,6 +201,8 @@ private:
     std::uint64_t routes_ = 0, paths_ = 0, most_from_one_neighbor_ = 0; // As the router counts them.
     std::uint64_t routes_read_ = 0;
     Strings slices_;
+    std::vector<net::Prefix> in_kernel_;
+    bool is_confirmed_ = false;
 };
 
 /// Tables while they are read. Nobody sees them until all are whole.
@@ -186,7 +230,8 @@ bool read_tables(Dialogue& dialogue, net::NodeState& state) {
     const bool has_bgp = is_in("bgpd", dialogue.facts().daemons);
     const auto* vrfs = dialogue.ask(vtysh("show vrf"));
     const auto* sessions = has_bgp ? dialogue.ask(all_sessions_command()) : nullptr;
-    if (!vrfs || (has_bgp && !sessions))
+    const auto aliases = has_bgp ? Aliases::read(dialogue) : std::nullopt;
+    if (!vrfs || (has_bgp && (!sessions || !aliases)))
         return false;
 
     auto& draft = dialogue.notes<DraftTables>();
@@ -198,17 +243,18 @@ bool read_tables(Dialogue& dialogue, net::NodeState& state) {
                 draft.families.emplace_back(vrf, is_v6, draft.vrfs[vrf], draft.sessions);
     }
 
-    bool is_complete = true;
-    for (auto& family : draft.families)
-        is_complete &= family.measure(dialogue);
-    if (!is_complete)
+    // Each family asks, so that their commands go together.
+    const auto all_have = [&](const auto& step) {
+        return std::ranges::count_if(draft.families, step) == std::ssize(draft.families);
+    };
+    if (!all_have([&](FamilyReader& family) { return family.measure(dialogue); }))
         return false;
     for (const auto& family : draft.families)
         if (state.too_large = family.excess(); !state.too_large.empty())
             return true;
-    for (auto& family : draft.families)
-        is_complete &= family.read(dialogue, has_bgp);
-    if (!is_complete)
+    if (!all_have(
+            [&](FamilyReader& family) { return family.read(dialogue, aliases ? &*aliases : nullptr); }) ||
+        !all_have([&](FamilyReader& family) { return family.read_kernel(dialogue); }))
         return false;
 
     state.vrfs = std::move(draft.vrfs);

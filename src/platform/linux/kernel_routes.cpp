@@ -1,5 +1,7 @@
 #include "netdryrun/platform/linux/kernel_routes.hpp"
 
+#include "netdryrun/net/table.hpp"
+#include "netdryrun/platform/intake.hpp"
 #include "netdryrun/platform/json.hpp"
 
 #include <map>
@@ -13,10 +15,36 @@ struct KernelEntry {
 };
 using KernelListing = std::map<net::Prefix, KernelEntry>;
 
-// "10.0.0.0/24 via …", "blackhole default …" or "local 10.0.0.1 dev …". Further next hops are indented.
+struct Row {
+    net::Prefix prefix;
+    bool is_route, is_local;
+};
+
+// "10.0.0.0/24 via …", "blackhole default …" or "local 10.0.0.1 dev …". Nothing for a further next hop.
+std::optional<Row> parse_row(std::string_view line, bool is_v6, bool is_first) {
+    const auto parts = words(line);
+    if (parts.size() < 2)
+        not_understood(line);
+    if (!is_first && is_one_of(parts[0], {"nexthop", "cache"}))
+        return std::nullopt;
+    const bool discards = is_one_of(parts[0], {"blackhole", "unreachable", "prohibit"});
+    const bool has_type =
+        discards || is_one_of(parts[0], {"local", "broadcast", "multicast", "anycast", "throw"});
+    const auto destination = parts[has_type ? 1 : 0];
+    const auto prefix =
+        destination == "default" ? net::Prefix({.is_v6 = is_v6}, 0) : net::Prefix::parse(destination);
+    if (!prefix || prefix->is_v6() != is_v6)
+        not_understood(line);
+    return Row{*prefix, (discards || !has_type) && !is_in("from", parts) && !is_in("linkdown", parts),
+               parts[0] == "local"};
+}
+
+// A table is made with its first route.
+constexpr std::string_view no_table = "FIB table does not exist";
+
 KernelListing parse_listing(const Reply& reply, bool is_v6) {
     KernelListing listing;
-    if (contains(reply.errors, "FIB table does not exist")) // It is made with its first route.
+    if (contains(reply.errors, no_table))
         return listing;
     if (reply.status != 0 || contains(reply.errors, "Dump was interrupted"))
         throw Unready("cannot list the kernel's routes: {}", reply.complaint());
@@ -24,26 +52,57 @@ KernelListing parse_listing(const Reply& reply, bool is_v6) {
         not_understood("the kernel's routes are cut short");
     KernelEntry* entry = nullptr;
     for (const auto line : lines(reply.output)) {
-        const auto parts = words(line);
-        if (parts.size() < 2)
-            not_understood(line);
-        if (!entry || !is_one_of(parts[0], {"nexthop", "cache"})) {
-            const bool discards = is_one_of(parts[0], {"blackhole", "unreachable", "prohibit"});
-            const bool has_type =
-                discards || is_one_of(parts[0], {"local", "broadcast", "multicast", "anycast", "throw"});
-            const auto destination = parts[has_type ? 1 : 0];
-            const auto prefix =
-                destination == "default" ? net::Prefix({.is_v6 = is_v6}, 0) : net::Prefix::parse(destination);
-            if (!prefix || prefix->is_v6() != is_v6)
-                not_understood(line);
-            entry = &listing[*prefix];
-            entry->is_local |= parts[0] == "local";
-            entry->is_route |= (discards || !has_type) && !is_in("from", parts) && !is_in("linkdown", parts);
+        if (const auto row = parse_row(line, is_v6, !entry)) {
+            entry = &listing[row->prefix];
+            entry->is_local |= row->is_local;
+            entry->is_route |= row->is_route;
         }
         entry->rows.append(line).push_back('\n');
     }
     return listing;
 }
+
+/// Reads what `ip route show` prints on both its outputs, and then a line with its exit status.
+class WholeListing final : public Intake {
+public:
+    WholeListing(bool is_v6, std::vector<net::Prefix>& prefixes)
+        : Intake(longest_whole), is_v6_(is_v6), prefixes_(prefixes) {}
+
+private:
+    static constexpr std::size_t longest_whole = 32U << 10U, longest_line = 4096;
+    // Room for every route with many next hops.
+    static constexpr std::uint64_t most_lines = 64 * net::most_table_routes;
+
+    void read(std::string_view piece) override {
+        for (auto end = piece.find('\n'); end != std::string_view::npos; end = piece.find('\n')) {
+            read_line(line_.append(piece.substr(0, end)));
+            line_.clear();
+            piece.remove_prefix(end + 1);
+        }
+        line_ += piece;
+        if (line_.size() > longest_line || lines_ > most_lines || prefixes_.size() > net::most_table_routes)
+            throw Unready("the kernel's table is past the limit of {} routes", net::most_table_routes);
+    }
+
+    void read_line(std::string_view line) {
+        has_no_table_ |= contains(line, no_table);
+        is_whole_ = line == "status 0";
+        if (has_no_table_ || is_whole_)
+            return;
+        if (const auto row = parse_row(line, is_v6_, lines_++ == 0); row && row->is_route)
+            prefixes_.push_back(row->prefix);
+    }
+
+    void finish() override {
+        if (!is_whole_ && !has_no_table_)
+            not_understood("the kernel's routes are cut short");
+    }
+
+    bool is_v6_, has_no_table_ = false, is_whole_ = false;
+    std::vector<net::Prefix>& prefixes_;
+    std::uint64_t lines_ = 0;
+    std::string line_;
+};
 
 Command ip_route(const KernelTable& table, const net::Prefix& prefix, const Strings& arguments) {
     Strings argv{"ip", prefix.is_v6() ? "-6" : "-4", "route"};
@@ -97,6 +156,20 @@ Pending<bool> KernelTable::is_local(const net::Prefix& prefix, Dialogue& dialogu
     const KernelTable own{name_space, id == main ? local : id, search};
     const auto* entry = list(own, prefix, dialogue);
     return entry ? Pending<bool>(entry->is_local) : std::nullopt;
+}
+
+Command KernelTable::list_whole(bool is_v6, std::vector<net::Prefix>& prefixes) const {
+    // A shell that acts as a command line, since only that hands its output over as it comes.
+    static const Cli shell{
+        .argv =
+            {"sh", "-c",
+             R"(while read -r line; do printf '%s\n' "$line"; case $line in !*) ;; *) eval "$line" </dev/null; esac; done)"},
+        .is_cut_off = [](std::string_view /*answer*/) { return false; }};
+    const auto listing = ip_route(*this, {{.is_v6 = is_v6}, 0}, {"show", "table", std::to_string(id)});
+    auto command = Command::shell(listing.str() + " 2>&1; echo status $?");
+    command.cli = &shell;
+    command.intake = std::make_shared<WholeListing>(is_v6, prefixes);
+    return command;
 }
 
 } // namespace netdryrun::platform::linux_host

@@ -36,12 +36,15 @@ Listed list_in_pieces(std::string_view text, std::size_t piece, const std::strin
 const std::string document = R"({"first": "!", "routes": {"a\"}": [{"n": 12, "x": [null, true, 1.5, {}]}],
     "routes": [{"n": "two"}]}, "last": {"routes": "end"}})";
 
-net::NodeState tables_of_zebra(const std::string& summary, const std::string& listing) {
+net::NodeState tables_of_zebra(const std::string& summary, const std::string& listing,
+                               const std::string& kernel = "status 0\n") {
     return test::read_state(platform::frr::platform(), net::TablesQuery(),
                             test::scripted({{"show vrf", test::prints("")},
                                             {"ip route summary", test::prints(summary)},
                                             {"ipv6 route summary", test::prints(R"({"routesTotal": 0})")},
                                             {"ip route", test::prints(listing)},
+                                            {"ip -4 route", test::prints(kernel)},
+                                            {"ip -6 route", test::prints("status 0\n")},
                                             {"ipv6 route", test::prints("{}")}}),
                             {"zebra"});
 }
@@ -86,6 +89,27 @@ BOOST_AUTO_TEST_CASE(slices_that_do_not_add_up_are_no_table) {
     BOOST_CHECK_EXCEPTION(
         tables_of_zebra(R"({"routesTotal": 30000})", one_route), platform::Unready,
         [](const auto& error) { return contains(error.what(), "counted 30000 routes, and then listed 1"); });
+}
+
+BOOST_AUTO_TEST_CASE(the_kernel_has_the_last_word_on_a_whole_table) {
+    const auto with_kernel = [](const std::string& kernel) {
+        const std::string route = R"([{"protocol": "static", "selected": true, "installed": true}])";
+        const auto state =
+            tables_of_zebra(R"({"routesTotal": 2})",
+                            fmt::format(R"({{"10.1.0.0/16": {0}, "10.3.0.0/16": {0}}})", route), kernel);
+        Strings seen;
+        for (const auto& [prefix, about] : state.vrfs.at("default"))
+            if (!about.routes.at(0).active())
+                seen.push_back(prefix.str() + " " + about.routes.at(0).inactive_because);
+        return join(seen, "; ");
+    };
+    const std::string third = "10.3.0.0/16 nhid 4\n\tnexthop via 10.0.0.1 dev eth1\nblackhole 10.3.0.0/16\n";
+    BOOST_TEST(with_kernel(third + "blackhole 10.1.0.0/16\nstatus 0\n") == "");
+    BOOST_TEST(with_kernel("10.2.0.0/16 dev eth1\n" + third + "10.4.0.1 dev eth1\nstatus 0\n") ==
+               "10.1.0.0/16 selected, but not in the kernel; 10.2.0.0/16 unknown to zebra; 10.4.0.1/32 "
+               "unknown to zebra");
+    for (const auto* ending : {"", "status 1\n", "Dump was interrupted and may be inconsistent.\nstatus 0\n"})
+        BOOST_CHECK_THROW(with_kernel(third + ending), platform::Unready);
 }
 
 BOOST_AUTO_TEST_CASE(a_table_past_the_limit_is_refused_unread) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "netdryrun/net/query.hpp"
-#include "netdryrun/platform/dialogue.hpp"
+#include "netdryrun/platform/linux/kernel_routes.hpp"
 
 namespace netdryrun::platform::frr {
 
@@ -33,6 +33,12 @@ private:
     Dialogue& dialogue_;
     std::optional<std::uint64_t> table_size_; ///< Asked for only if many prefixes are sought.
 };
+
+/// Why a route is inactive, where zebra and the kernel disagree.
+inline constexpr std::string_view not_in_kernel = "selected, but not in the kernel",
+                                  unknown_to_zebra = "unknown to zebra";
+
+Pending<linux_host::KernelTable> kernel_table_of(const std::string& vrf, Dialogue& dialogue);
 
 /// `show ip route … json`, where `what` is a prefix, an address, "summary", or empty for all.
 Command route_command(const std::string& vrf, bool is_v6, const std::string& what);

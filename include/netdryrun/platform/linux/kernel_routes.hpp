@@ -25,6 +25,9 @@ struct KernelTable {
 
     /// Whether it delivers the prefix to the node itself, as it does a loopback's in place of a route.
     Pending<bool> is_local(const net::Prefix& prefix, Dialogue& dialogue) const;
+
+    /// Lists a table of any size. As its output arrives, it adds each prefix that `has_route` would find.
+    Command list_whole(bool is_v6, std::vector<net::Prefix>& prefixes) const;
 };
 
 } // namespace netdryrun::platform::linux_host
