@@ -93,6 +93,17 @@ private:
                 "auto (the default) is containerlab if that is on PATH, else netns")
             ->check(CLI::IsMember(runtimes).description(""))
             ->type_name("auto|netns|containerlab");
+
+        static const std::map<std::string, runtime::ClockChoice> clocks{
+            {"auto", runtime::ClockChoice::automatic},
+            {"lab", runtime::ClockChoice::lab},
+            {"real", runtime::ClockChoice::real}};
+        command
+            .add_option_function<std::string>(
+                "--clock", [this](const std::string& name) { settings_.clock = clocks.at(name); },
+                "lab skips idle time. auto (the default) is lab for a netns lab that is booted, else real")
+            ->check(CLI::IsMember(clocks).description(""))
+            ->type_name("auto|lab|real");
     }
 
     static void add_seconds(CLI::App& command, const std::string& name, Seconds least,

@@ -13,7 +13,7 @@ template <class Request, class Result>
 int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engine::Progress&, Stop),
               const Request& request, const Settings& settings, const std::string& label, Console& console,
               Result& result) {
-    runtime::Machine machine(settings.runtime);
+    runtime::Machine machine(settings.runtime, settings.clock);
     engine::Progress progress;
     console.follow(progress, label);
     return process::run_main([&](Stop stop) {
@@ -59,9 +59,11 @@ void print_comparison(Console& console, const report::Comparison& comparison) {
     for (const auto& warning : comparison.warnings)
         console.warn(warning);
     print_closing(console, comparison.status, comparison.outcome(),
-                  comparison.error.empty() ? fmt::format("{:.1f}s, {} runtime", comparison.duration.count(),
-                                                         comparison.after.report.environment.runtime)
-                                           : "");
+                  comparison.error.empty()
+                      ? fmt::format("{}, {} runtime",
+                                    time_taken({&comparison.before.report, &comparison.after.report}),
+                                    comparison.after.report.environment.runtime)
+                      : "");
 }
 
 report::Documents documents_of(const ReportPaths& paths, const report::Comparison& comparison) {

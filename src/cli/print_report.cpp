@@ -30,6 +30,11 @@ std::string software_of(const report::Environment& environment) {
     return join(parts, "; ");
 }
 
+std::string both_times(Seconds lab, Seconds real) {
+    return lab > Seconds(0) ? fmt::format("{:.1f}s of lab time in {:.1f}s", lab.count(), real.count())
+                            : fmt::format("{:.1f}s", real.count());
+}
+
 } // namespace
 
 Tone tone_of(report::Status status) {
@@ -88,6 +93,15 @@ void print_closing(Console& console, report::Status status, const std::string& o
                 fmt::format(" {}{}", last, facts.empty() ? "" : " (" + facts + ")"));
 }
 
+std::string time_taken(const std::vector<const report::Report*>& reports) {
+    Seconds lab{0}, real{0};
+    for (const auto* report : reports) {
+        lab = std::max(lab, report->environment.clock == "lab" ? report->duration : Seconds(0));
+        real = std::max(real, report->real_duration);
+    }
+    return both_times(lab, real);
+}
+
 void print_report(Console& console, const report::Report& report) {
     if (std::ranges::any_of(report.checks, &report::CheckResult::finished))
         for (const auto& check : report.checks)
@@ -100,7 +114,7 @@ void print_report(Console& console, const report::Report& report) {
             fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- COMMAND', and remove it "
                         "with 'netdryrun destroy {0}'.",
                         shell_line({report.config})));
-    Strings facts{fmt::format("{:.1f}s", report.duration.count()), report.environment.runtime + " runtime",
+    Strings facts{time_taken({&report}), report.environment.runtime + " runtime",
                   software_of(report.environment)};
     std::erase(facts, "");
     print_closing(console, report.status, report.outcome(),
@@ -140,8 +154,11 @@ void print_batch(Console& console, const report::Batch& batch) {
                                 report.duration.count(), one_line(report.config, longest_line),
                                 report.kept ? " (kept)" : ""));
     }
+    Seconds lab_time{0};
+    for (const auto& lab : batch.labs)
+        lab_time += lab.report.environment.clock == "lab" ? lab.report.duration : Seconds(0);
     print_closing(console, batch.status(), batch.outcome(),
-                  batch.error.empty() ? fmt::format("{:.1f}s", batch.duration.count()) : "");
+                  batch.error.empty() ? both_times(lab_time, batch.duration) : "");
 }
 
 } // namespace netdryrun::cli

@@ -177,6 +177,7 @@ private:
         const bool is_patient = !has_failed_ && !has_given_up_;
         auto last = terms();
         last.start = lab_.now();
+        last.is_soak = true;
         last.not_before = last.start + timers_.soak;
         last.deadline = last.not_before + (is_patient ? run_.timeout : Seconds(0));
         last.settle = is_patient ? timers_.settle : Seconds(0);

@@ -21,6 +21,7 @@ public:
 
     Task<Rest> run(Stop stop) {
         while (!stop.stop_requested()) {
+            end_soak_if_slow();
             const auto due = std::min(next_look(), has_looked() ? end() : process::never);
             if (has_looked() && (history_.still_since() || awaits_only_the_lab_))
                 co_await lab_.clock().sleep_while_idle(due, end(), stop);
@@ -48,6 +49,16 @@ public:
 private:
     bool has_looked() const { return history_.last_look() >= terms_.start; }
     bool is_over(Seconds time) const { return time + rounding_slack >= end(); }
+
+    void end_soak_if_slow() {
+        const auto left = terms_.not_before - lab_.now();
+        if (!terms_.is_soak || !lab_.timers().is_soak_optional || left <= interval_ ||
+            lab_.clock().skips_idle_time())
+            return;
+        soak_left_out_ = left;
+        terms_.not_before -= left;
+        terms_.deadline -= left;
+    }
 
     // When the wait ends unless a look shows something new.
     Seconds end() const {
@@ -167,6 +178,13 @@ private:
 
     void add_warnings() {
         rest_.warnings = history_.hopeless;
+        if (soak_left_out_)
+            rest_.warnings.push_back(
+                {"soak_cut_short", "",
+                 fmt::format(
+                     "the lab had no idle time to skip, so the last {:.0f} s of its soak were left out; "
+                     "--soak {:g} waits them out",
+                     soak_left_out_->count(), lab_.timers().soak.count())});
         if (!rest_.restless.empty())
             rest_.warnings.push_back(
                 {"not_quiet", "",
@@ -181,13 +199,14 @@ private:
     }
 
     LiveLab& lab_;
-    const RestTerms& terms_;
+    RestTerms terms_;
     Progress& progress_;
     RestHistory& history_;
     Seconds interval_;
     Seconds look_took_{0}, longest_delay_{0}, longest_timer_seen_{0};
     std::size_t unreadable_ = 0;
     bool awaits_only_the_lab_ = false; // Then a look can show nothing new until something there has run.
+    std::optional<Seconds> soak_left_out_;
     Rest rest_;
 };
 

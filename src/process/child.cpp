@@ -52,6 +52,8 @@ public:
             adopt(errors.stream, err->reader);
     }
 
+    int id() const { return group_; }
+
     void watch() {
         pump(output);
         pump(errors);
@@ -185,6 +187,10 @@ Child& Child::operator=(Child&& other) noexcept {
 Child::~Child() {
     if (state_)
         state_->abandon(false);
+}
+
+int Child::id() const {
+    return state_->id();
 }
 
 void Child::write(std::string_view text) {

@@ -4,12 +4,6 @@
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
-#include <boost/asio/redirect_error.hpp>
-#include <boost/asio/use_awaitable.hpp>
-
-#include <fcntl.h>
-#include <poll.h>
 
 namespace netdryrun::process {
 namespace {
@@ -47,22 +41,6 @@ int run_main(const std::function<Task<>(Stop)>& main) {
 void run_blocking(Task<> task) {
     asio::io_context context(1);
     run_to_end(context, std::move(task));
-}
-
-Task<> readable(int descriptor, Stop stop) {
-    const auto executor = co_await asio::this_coro::executor;
-    co_await yield();
-    // A wake-up can be spurious, so the kernel has the last word.
-    for (pollfd watched{descriptor, POLLIN, 0}; !stop.stop_requested() && poll(&watched, 1, 0) <= 0;) {
-        const int flags = fcntl(descriptor, F_GETFL);
-        asio::posix::stream_descriptor stream(executor, descriptor);
-        const std::stop_callback on_stop(stop, [&] { stream.cancel(); });
-        boost::system::error_code ignored;
-        co_await stream.async_wait(asio::posix::stream_descriptor::wait_read,
-                                   asio::redirect_error(asio::use_awaitable, ignored));
-        stream.release();
-        fcntl(descriptor, F_SETFL, flags);
-    }
 }
 
 } // namespace netdryrun::process

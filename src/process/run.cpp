@@ -6,7 +6,7 @@
 
 namespace netdryrun::process {
 
-Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input) {
+Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input, Clock& clock) {
     Outcome outcome{.status = -1};
     Child child;
     try {
@@ -19,7 +19,9 @@ Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input) 
     }
     child.write(input);
     child.close_input();
-    const bool exited = co_await child.exit(steady_now() + limit, stop);
+    const auto running = clock.note_running(child.id());
+    const Deadline deadline(clock, limit, stop);
+    const bool exited = co_await child.exit(deadline.real(), deadline.stop());
     if (!exited) {
         outcome.timed_out = !stop.stop_requested();
         outcome.failure = stop.stop_requested() ? "it was interrupted"

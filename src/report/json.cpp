@@ -83,6 +83,7 @@ template <>
 inline constexpr std::tuple fields_of<Environment>{
     derived("netdryrun", [](const Environment&) { return version(); }),
     field("runtime", &Environment::runtime, IfEmpty::null),
+    field("clock", &Environment::clock, IfEmpty::left_out),
     field("nodes", &Environment::nodes),
     field("links", &Environment::links)};
 
@@ -102,6 +103,7 @@ inline constexpr std::tuple fields_of<Report>{
     field("started", &Report::started),
     field("finished", &Report::finished),
     field("duration_s", &Report::duration),
+    field("real_duration_s", &Report::real_duration, IfEmpty::left_out),
     field("error", &Report::error, IfEmpty::null),
     field("boot_errors", &Report::boot_errors, IfEmpty::left_out),
     field("inconclusive_reason", &Report::inconclusive_reason, IfEmpty::null),

@@ -59,8 +59,9 @@ Strings Channel::interpreter(const platform::Cli* cli) {
     return cli ? cli->argv : Strings{"sh"};
 }
 
-Channel::Channel(std::string node, process::Program program, process::Limit& starts, Seconds limit)
-    : node_(std::move(node)), program_(std::move(program)), starts_(starts), limit_(limit) {
+Channel::Channel(std::string node, process::Program program, process::Limit& starts, Seconds limit,
+                 process::Clock& clock)
+    : node_(std::move(node)), program_(std::move(program)), starts_(starts), limit_(limit), clock_(clock) {
     program_.merge_errors = true;
 }
 
@@ -73,32 +74,34 @@ void Channel::kill() {
 Task<> Channel::start(bool is_cli, Stop stop) {
     process::Limit::Place turn;
     if (is_cli)
-        turn = co_await starts_.enter(stop);
+        turn = co_await process::enter(starts_, clock_, stop);
     if (stop.stop_requested())
         throw Error("was interrupted");
     child_ = co_await process::Child::start(program_);
     started_ = true;
+    const auto running = clock_.note_running(child_.id());
+    const process::Deadline deadline(clock_, limit_, stop);
     child_.write(is_cli ? mark() + '\n' : shell_preamble());
     if (turn)
-        co_await child_.progress(process::steady_now() + longest_turn, stop);
+        co_await child_.progress(process::steady_now() + longest_turn, deadline.stop());
     turn.reset();
-    const auto greeting = co_await read_until(mark() + '\n', process::steady_now() + limit_, stop);
+    const auto greeting = co_await read_until(mark() + '\n', deadline, stop);
     prompt_ = greeting.substr(greeting.rfind('\n') + 1);
 }
 
-Task<> Channel::await_output(Seconds deadline, Stop stop) {
+Task<> Channel::await_output(const process::Deadline& deadline, Stop stop) {
     if (child_.flooded())
         throw Error("printed more than {} bytes", program_.most_output);
     if (child_.status())
         throw Error("ended with status {}: {}", *child_.status(), one_line(child_.output()));
-    const bool moved = co_await child_.progress(deadline, stop);
+    const bool moved = co_await child_.progress(deadline.real(), deadline.stop());
     if (stop.stop_requested())
         throw Error("was interrupted");
     if (!moved)
         throw TimedOut("gave no whole answer within {:g} s", limit_.count());
 }
 
-Task<std::string> Channel::read_until(std::string ending, Seconds deadline, Stop stop) {
+Task<std::string> Channel::read_until(std::string ending, const process::Deadline& deadline, Stop stop) {
     auto& output = child_.output();
     for (std::size_t searched = 0;;) {
         if (const auto at = output.find(ending, searched); at != std::string::npos) {
@@ -117,7 +120,7 @@ Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
     constexpr std::size_t least_piece = 65'536, ending_size = 1024;
     auto& output = child_.output();
     for (bool is_last = false; !is_last;) {
-        const auto deadline = process::steady_now() + command.patience + limit_;
+        const process::Deadline deadline(clock_, command.patience + limit_, stop);
         while (output.size() < least_piece && !contains(output, mark() + '\n'))
             co_await await_output(deadline, stop);
         if (command.cli->remove_log_lines)
@@ -134,8 +137,8 @@ Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
     }
 }
 
-Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline,
-                               Stop stop) {
+Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply,
+                               const process::Deadline& deadline, Stop stop) {
     auto text = co_await read_until(mark() + '\n', deadline, stop);
     if (cli.remove_log_lines)
         cli.remove_log_lines(text);
@@ -147,7 +150,7 @@ Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply,
     reply.output = std::move(text);
 }
 
-Task<> Channel::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop) {
+Task<> Channel::read_shell_reply(platform::Reply& reply, const process::Deadline& deadline, Stop stop) {
     reply.output = co_await read_until('\n' + mark() + ' ', deadline, stop);
     const auto rest = co_await read_until('\n' + mark() + '\n', deadline, stop);
     const auto line_end = rest.find('\n');
@@ -161,7 +164,7 @@ Task<> Channel::read_shell_reply(platform::Reply& reply, Seconds deadline, Stop 
 }
 
 Task<Replies> Channel::run(const Commands& commands, Stop stop) {
-    const auto asked = process::steady_now();
+    const auto asked = clock_.now();
     Replies replies;
     platform::Reply reply;
     try {
@@ -169,19 +172,20 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
             throw Error("was interrupted");
         if (!started_)
             co_await start(commands.front().cli != nullptr, stop);
+        const auto running = clock_.note_running(child_.id());
         child_.write(script_for(commands));
         for (const auto& command : commands) {
             if (command.cli && command.intake)
                 co_await feed_intake(command, stop);
             // Its time starts when the one before it has answered.
-            const auto deadline = process::steady_now() + command.waits + limit_;
+            const process::Deadline deadline(clock_, command.waits + limit_, stop);
             if (command.cli)
                 co_await read_cli_reply(*command.cli, reply, deadline, stop);
             else
                 co_await read_shell_reply(reply, deadline, stop);
             reply.command = command.str();
             reply.node = node_;
-            reply.taken = std::max(asked, process::steady_now() - command.waits);
+            reply.taken = std::max(asked, clock_.now() - command.waits);
             replies.push_back(std::make_shared<platform::Reply>(std::exchange(reply, {})));
         }
     } catch (const Error& error) {
@@ -190,7 +194,7 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
         reply.failure = error.what();
         reply.timed_out = dynamic_cast<const TimedOut*>(&error) != nullptr;
         reply.status = started_ ? child_.status().value_or(-1) : -1;
-        reply.taken = process::steady_now();
+        reply.taken = clock_.now();
         if (started_)
             reply.output = child_.output().substr(0, longest_broken_output);
         while (replies.size() < commands.size()) {
@@ -202,9 +206,9 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
     co_return replies;
 }
 
-Task<Replies> ChannelPool::run(const void* owner, const std::string& node, process::Program program,
-                               const Commands& commands, Stop stop) {
-    const auto place = co_await busy_limit_.enter(stop);
+Task<Replies> ChannelPool::run(const void* owner, process::Clock& clock, const std::string& node,
+                               process::Program program, const Commands& commands, Stop stop) {
+    const auto place = co_await process::enter(busy_limit_, clock, stop);
     Entry entry{owner, program.argv, nullptr};
     const auto idle = std::ranges::find_if(
         idle_, [&](const Entry& other) { return other.owner == owner && other.argv == entry.argv; });
@@ -213,7 +217,7 @@ Task<Replies> ChannelPool::run(const void* owner, const std::string& node, proce
         idle_.erase(idle);
     }
     if (!entry.channel || !entry.channel->is_sound())
-        entry.channel = std::make_unique<Channel>(node, std::move(program), starts_);
+        entry.channel = std::make_unique<Channel>(node, std::move(program), starts_, command_limit, clock);
     ++busy_;
     while (!idle_.empty() && busy_ + idle_.size() > most_)
         idle_.pop_front();

@@ -17,12 +17,12 @@ echo done)";
 
 Task<Replies> HostedLab::run(const std::string& node, const Commands& commands, Stop stop) {
     process::Program program{enter(node, Channel::interpreter(commands.front().cli), false)};
-    return machine_.channels().run(this, node, std::move(program), commands, std::move(stop));
+    return machine_.channels().run(this, clock(), node, std::move(program), commands, std::move(stop));
 }
 
 Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop stop) {
     return machine_.run({.argv = enter(node, argv, false), .merge_errors = true}, boot_step_limit,
-                        std::move(stop));
+                        std::move(stop), clock());
 }
 
 Task<Outcome> HostedLab::ask_cli(const std::string& node, const platform::Command& command, Stop stop) {
@@ -43,7 +43,7 @@ Task<platform::Processes> HostedLab::processes_if_any(const std::string& node, S
 }
 
 Task<> HostedLab::run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop) {
-    const auto place = co_await machine_.booting_nodes().enter(stop);
+    const auto place = co_await process::enter(machine_.booting_nodes(), clock(), stop);
     const platform::Script::Procedure procedure = [&](platform::Script& script) { boot.add(step(script)); };
     const CommandRunner runner = [&](const platform::Command& command) {
         return command.cli ? ask_cli(node.name, command, stop) : run_once(node.name, command.argv, stop);

@@ -23,12 +23,13 @@ std::size_t enough_to_fill_the_cores() {
 
 } // namespace
 
-Machine::Machine(Runtime runtime) : Machine(runtime, spare_descriptors()) {}
+Machine::Machine(Runtime runtime, ClockChoice clock) : Machine(runtime, clock, spare_descriptors()) {}
 
-// A channel holds four descriptors, and a lab or any other child five: 1/2 + 1/4 + 1/5 of the whole.
-Machine::Machine(Runtime runtime, std::size_t descriptors)
-    : runtime_(runtime), channels_(descriptors / 8, enough_to_fill_the_cores()), labs_(descriptors / 20),
-      children_(descriptors / 25), booting_nodes_(enough_to_fill_the_cores()) {}
+// A channel holds four descriptors, and a lab eight and any other child five: 1/2 + 1/4 + 1/5 of the whole.
+Machine::Machine(Runtime runtime, ClockChoice clock, std::size_t descriptors)
+    : runtime_(runtime), clock_(clock), channels_(descriptors / 8, enough_to_fill_the_cores()),
+      labs_(std::max<std::size_t>(descriptors / 32, 2)), children_(descriptors / 25),
+      booting_nodes_(enough_to_fill_the_cores()) {}
 
 bool Machine::deploys_with_containerlab() const {
     return runtime_ == Runtime::containerlab ||
@@ -37,13 +38,13 @@ bool Machine::deploys_with_containerlab() const {
 
 std::unique_ptr<Lab> Machine::make_lab(const platform::LabDefinition& definition) {
     return deploys_with_containerlab() ? make_containerlab(definition, *this)
-                                       : make_netns_lab(definition, *this);
+                                       : make_netns_lab(definition, *this, clock_ != ClockChoice::real);
 }
 
 Task<std::unique_ptr<Lab>> Machine::find_lab(const platform::LabDefinition& definition, Stop stop) {
     std::vector<std::unique_ptr<Lab>> candidates;
     if (runtime_ != Runtime::containerlab)
-        candidates.push_back(make_netns_lab(definition, *this));
+        candidates.push_back(make_netns_lab(definition, *this, false));
     if (deploys_with_containerlab())
         candidates.push_back(make_containerlab(definition, *this));
     for (auto& lab : candidates) {
@@ -54,9 +55,9 @@ Task<std::unique_ptr<Lab>> Machine::find_lab(const platform::LabDefinition& defi
     co_return nullptr;
 }
 
-Task<Outcome> Machine::run(process::Program program, Seconds limit, Stop stop) {
-    const auto place = co_await children_.enter(stop);
-    co_return co_await process::run(std::move(program), limit, stop);
+Task<Outcome> Machine::run(process::Program program, Seconds limit, Stop stop, process::Clock& clock) {
+    const auto place = co_await process::enter(children_, clock, stop);
+    co_return co_await process::run(std::move(program), limit, stop, "", clock);
 }
 
 } // namespace netdryrun::runtime

@@ -78,7 +78,7 @@ Task<diff::Snapshot> capture_at_rest(engine::LiveLab& lab, Strings excluded, Sec
         // A lab that never came to rest has had its time.
         terms.not_before = lab.now() + (rest.restless.empty() ? soak : Seconds(0));
         terms.deadline = rest.restless.empty() ? terms.not_before + timeout : terms.deadline;
-        terms.with_tables = true;
+        terms.is_soak = terms.with_tables = true;
         rest = co_await engine::await_rest(lab, terms, progress, stop);
         waited = std::max(waited, lab.rest_history().last_unrest() - start);
     }

@@ -17,6 +17,7 @@ public:
     Task<> perform(const Work& work) {
         const auto room = co_await labs_.room().enter(stop_);
 
+        const auto really_began = process::steady_now();
         report_.started = timestamp();
         try {
             if (room)
@@ -26,12 +27,14 @@ public:
         }
         if (stop_.stop_requested())
             report_.error = interrupted;
+        note_clock();
         co_await let_go();
         if (stop_.stop_requested() && !report_.kept)
             report_.error = interrupted;
         explain_unfinished_checks();
         report_.finished = timestamp();
         report_.duration = lab_ ? lab_->clock().now() - began_ : Seconds(0);
+        report_.real_duration = process::steady_now() - really_began;
     }
 
 private:
@@ -49,9 +52,11 @@ private:
 
         auto timers = options_.timers;
         timers.soak = options_.soak.value_or(lab_->clock().default_soak());
+        timers.is_soak_optional = !options_.soak;
         engine::LiveLab live(*lab_, census_, facts(), timers, began_, stop_);
         co_await note_versions(live);
         co_await review_boot(live);
+        require_lab_clock(lab_->clock().obstacle());
         std::exception_ptr failure;
         try {
             co_await work(live, boot_, stop_);
@@ -60,6 +65,7 @@ private:
         }
         // A daemon that died says more than whatever came of that.
         co_await live.require_no_losses(stop_);
+        require_lab_clock(lab_->clock().obstacle());
         if (failure)
             std::rethrow_exception(failure);
 
@@ -82,6 +88,8 @@ private:
     Task<> deploy() {
         auto lab = labs_.make_lab(definition_);
         report_.environment.runtime = lab->runtime();
+        if (lab->clock().is_real())
+            require_lab_clock("only the netns runtime has it, and this lab's is " + lab->runtime());
         if (!options_.is_copy) {
             const auto running = co_await labs_.find_lab(definition_, stop_);
             if (running)
@@ -98,7 +106,21 @@ private:
         report_.tested.deployed_by_this_run = true;
     }
 
+    void require_lab_clock(const std::string& obstacle) const {
+        if (labs_.needs_lab_clock() && !obstacle.empty())
+            throw Error("the lab clock cannot be used: {}. Use --clock auto or real", obstacle);
+    }
+
+    void note_clock() {
+        if (!lab_)
+            return;
+        report_.environment.clock = lab_->clock().is_real() ? "real" : "lab";
+        if (const auto obstacle = lab_->clock().obstacle(); !obstacle.empty() && !labs_.needs_lab_clock())
+            report_.warnings.push_back({"real_clock", "", "the lab went on the real clock: " + obstacle});
+    }
+
     Task<> attach() {
+        require_lab_clock("a lab that is already up runs in real time");
         lab_ = co_await labs_.find_lab(definition_, stop_);
         if (!lab_)
             throw Error("lab {} is not up; start it with 'netdryrun run --keep' or with containerlab",

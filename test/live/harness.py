@@ -20,6 +20,8 @@ EXIT_OF = {"passed": 0, "failed": 1, "error": 2, "inconclusive": 3}
 
 # The timer rules are tested on a fake clock. These tests are about what real routers say.
 QUICK = ["--settle", "1", "--hold", "1", "--interval", "1"]
+# For tests that step in while a run is under way.
+REAL_CLOCK = ["--clock", "real"]
 
 
 def host_has_frr_10():

@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import PROGRAM, QUICK, read_until, route, session, validate
+from harness import PROGRAM, QUICK, REAL_CLOCK, read_until, route, session, validate
 
 UP = session("r1", "10.0.12.2")
 NEVER = route("r1", "10.9.0.0/16", timeout=1)
@@ -61,7 +61,7 @@ def test_a_hung_lab_holds_up_no_other_and_an_interrupt_ends_all(netns):
     hung.nodes["r1"]["exec"] = ["sleep 600"]
     hung.save()
     add_lab(netns, "b", UP)
-    run = netns.start("run", "labs", "--runtime", "netns", "--parallel", 2, "--report-dir", "out", *QUICK)
+    run = netns.start("run", "labs", "--runtime", "netns", "--parallel", 2, "--report-dir", "out", *QUICK, *REAL_CLOCK)
     read_until(run, "PASSED: labs/b")
     assert summary_in(netns.folder / "out")["status"] == "error"
     run.terminate()

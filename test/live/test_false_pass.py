@@ -1,7 +1,7 @@
 """Labs that would fool a simple runner, each beside a healthy twin."""
 
 import pytest
-from harness import ping, prefixes, read_until, route, session
+from harness import REAL_CLOCK, ping, prefixes, read_until, route, session
 
 UP = session("r1", "10.0.12.2")
 NO_DEFAULT = route("r1", "0.0.0.0/0", protocol="bgp", present=False)
@@ -82,7 +82,7 @@ def test_a_daemon_that_watchfrr_restarts_is_an_error(docker):
 
 def test_a_file_that_changes_during_the_run_is_an_error(netns):
     netns.bgp((1, 2)).save(UP, NO_DEFAULT)
-    run = netns.begin()
+    run = netns.begin(*REAL_CLOCK)
     read_until(run, "waiting")
     netns.write("r2/frr.conf", "")
     assert "r2/frr.conf changed during the run" in netns.finish(run).report["error"]

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 import pytest
-from harness import ping, read_until, route, session, wait_for
+from harness import REAL_CLOCK, ping, read_until, route, session, wait_for
 
 UP = session("r1", "10.0.12.2")
 GUARD = route("r1", "0.0.0.0/0", present=False, hold=600)
@@ -12,7 +12,7 @@ GUARD = route("r1", "0.0.0.0/0", present=False, hold=600)
 
 @pytest.mark.parametrize("number, phase", [(signal.SIGINT, "booting"), (signal.SIGTERM, "waiting"), (signal.SIGHUP, "holding")])
 def test_an_interrupt_destroys_the_lab(lab, number, phase):
-    run = lab.bgp((1, 2)).save(UP, GUARD).begin("--keep")
+    run = lab.bgp((1, 2)).save(UP, GUARD).begin("--keep", *REAL_CLOCK)
     read_until(run, phase)
     run.send_signal(number)
     assert "interrupted" in lab.finish(run, exit_status=128 + number).report["error"]
@@ -22,7 +22,7 @@ def test_an_interrupt_destroys_the_lab(lab, number, phase):
 def test_a_second_interrupt_ends_a_run_that_is_stuck(netns):
     """Nobody opens the pipe that its last report should go to."""
     os.mkfifo(netns.folder / "pipe")
-    run = netns.bgp((1, 2)).save(UP, GUARD).begin("--junit", "pipe")
+    run = netns.bgp((1, 2)).save(UP, GUARD).begin("--junit", "pipe", *REAL_CLOCK)
     read_until(run, "holding")
     run.send_signal(signal.SIGTERM)
     wait_for(lambda: netns.processes() == [run.pid])
@@ -35,7 +35,7 @@ def test_a_second_interrupt_ends_a_run_that_is_stuck(netns):
 
 def test_a_killed_run_leaves_no_lab_and_no_pass(netns):
     report = netns.write("report.json", '{"status": "passed"}')
-    run = netns.bgp((1, 2)).save(UP, GUARD).begin()
+    run = netns.bgp((1, 2)).save(UP, GUARD).begin(*REAL_CLOCK)
     read_until(run, "holding")
     run.kill()
     run.communicate()

@@ -5,15 +5,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, QUICK, route, session, validate, wait_for
+from harness import PROGRAM, QUICK, REAL_CLOCK, route, session, validate, wait_for
 
 UP = session("r1", "10.0.12.2")
 STATELESS = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
 
 
 class Client:
-    def __init__(self, lab):
-        self.server = subprocess.Popen([PROGRAM, "mcp", "--runtime", "netns", *QUICK], cwd=lab.folder, env=lab.env, text=True,
+    def __init__(self, lab, options=()):
+        self.server = subprocess.Popen([PROGRAM, "mcp", "--runtime", "netns", *QUICK, *options], cwd=lab.folder, env=lab.env, text=True,
                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def send(self, method, id=None, meta=STATELESS, **params):
@@ -38,8 +38,8 @@ class Client:
 
 
 @pytest.fixture
-def client(netns):
-    client = Client(netns)
+def client(netns, request):
+    client = Client(netns, getattr(request, "param", ()))
     yield client
     client.server.communicate(timeout=120)
     assert client.server.returncode == 0
@@ -115,6 +115,7 @@ def test_a_failure_is_explained_and_stays_small(netns, client):
     assert client.use("run_checks")["verdict"] == "CHECKS PASSED (only what the checks cover)"
 
 
+@pytest.mark.parametrize("client", [REAL_CLOCK], indirect=True)
 def test_a_run_reports_progress_blocks_nothing_and_can_be_cancelled(netns, client):
     netns.bgp((1, 2)).save(route("r1", "10.9.0.0/16", timeout=800))
     client.send("tools/call", id=7, meta={**STATELESS, "progressToken": "t"}, name="dry_run")

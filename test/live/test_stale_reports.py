@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from harness import PROGRAM, QUICK, read_until, route, session, validate
+from harness import PROGRAM, QUICK, REAL_CLOCK, read_until, route, session, validate
 
 UP = session("r1", "10.0.12.2")
 EARLIER = json.dumps({"schema": "netdryrun.report/v1", "status": "passed", "lab": "an earlier run of this lab"})
@@ -42,7 +42,7 @@ def test_an_earlier_pass_goes_or_is_named_when_no_report_can_be_written(netns, o
 def test_a_report_that_fails_at_the_end_makes_them_all_errors(netns):
     netns.bgp((1, 2)).save(UP, route("r1", "0.0.0.0/0", present=False, hold=3))
     (netns.folder / "gone").mkdir()
-    run = netns.begin("--html", "gone/r.html", "--junit", "r.xml", "--markdown", "r.md", "--report-dir", "out")
+    run = netns.begin("--html", "gone/r.html", "--junit", "r.xml", "--markdown", "r.md", "--report-dir", "out", *REAL_CLOCK)
     read_until(run, "booting")
     shutil.rmtree(netns.folder / "gone")
     result = netns.finish(run)

@@ -10,6 +10,9 @@ inputs:
   runtime:
     description: auto, netns or containerlab.
     default: auto
+  clock:
+    description: auto, lab or real. The lab clock skips idle time, and needs the netns runtime.
+    default: auto
   parallel:
     description: How many labs run at once.
   shard:
@@ -85,6 +88,7 @@ runs:
       env:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_RUNTIME: ${{ inputs.runtime }}
+        INPUT_CLOCK: ${{ inputs.clock }}
         INPUT_PARALLEL: ${{ inputs.parallel }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_SOAK: ${{ inputs.soak }}

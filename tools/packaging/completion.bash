@@ -4,6 +4,8 @@ _netdryrun() {
     local word=${COMP_WORDS[COMP_CWORD]} choices=
     if [[ ${COMP_WORDS[COMP_CWORD - 1]} == --runtime ]]; then
         choices="auto netns containerlab"
+    elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --clock ]]; then
+        choices="auto lab real"
     elif ((COMP_CWORD == 1)); then
         choices="--help --version $("${COMP_WORDS[0]}" --help | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p')"
     elif [[ $word == -* ]]; then

@@ -2,6 +2,8 @@
 # Commands and options come from --help, so that they cannot fall behind.
 if [[ $words[CURRENT-1] == --runtime ]]; then
     compadd auto netns containerlab
+elif [[ $words[CURRENT-1] == --clock ]]; then
+    compadd auto lab real
 elif ((CURRENT == 2)); then
     compadd -- --help --version $($words[1] --help | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p')
 elif [[ $PREFIX == -* ]]; then

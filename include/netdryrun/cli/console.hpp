@@ -60,4 +60,7 @@ void print_causes(Console& console, const report::Report& report);
 void print_closing(Console& console, report::Status status, const std::string& outcome,
                    const std::string& facts);
 
+/// How long labs that ran side by side took: in lab time too, if that is not the real one.
+std::string time_taken(const std::vector<const report::Report*>& reports);
+
 } // namespace netdryrun::cli

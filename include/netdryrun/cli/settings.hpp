@@ -20,6 +20,7 @@ struct ReportPaths {
 struct Settings {
     Strings paths;
     runtime::Runtime runtime = runtime::Runtime::automatic;
+    runtime::ClockChoice clock = runtime::ClockChoice::automatic;
     workflow::Options options;
     ReportPaths reports;
     std::size_t parallel = 1;

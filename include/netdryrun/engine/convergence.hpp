@@ -8,7 +8,8 @@ struct Timers {
     Seconds settle{10};
     Seconds hold{10};
     Seconds interval{3};
-    Seconds soak{0}; ///< How long the lab is watched on after the hold window.
+    Seconds soak{0};               ///< How long the lab is watched on after the hold window.
+    bool is_soak_optional = false; ///< The user did not ask for it, so it is not worth real minutes.
 };
 
 /// The least settle delay when no positive check has shown that the network converged.

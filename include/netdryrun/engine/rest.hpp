@@ -14,6 +14,7 @@ struct RestTerms {
     Seconds start;         ///< Looks fall on a grid from here.
     Seconds deadline;      ///< For a lab that is still restless. Timers that are seen to run add to it.
     Seconds not_before{0}; ///< The lab is watched until then, whatever it does.
+    bool is_soak = false;  ///< That is the end of the soak.
     Seconds settle{0};
     /// For how long it is watched afterwards. Advertisement timers that could outlast this and the settle
     /// time stretch the wait.

@@ -4,7 +4,7 @@
 #include "netdryrun/base/outcome.hpp"
 #include "netdryrun/base/seconds.hpp"
 #include "netdryrun/base/text.hpp"
-#include "netdryrun/process/task.hpp"
+#include "netdryrun/process/clock.hpp"
 
 namespace netdryrun::process {
 
@@ -27,6 +27,8 @@ public:
     Child& operator=(Child&& other) noexcept;
     Child();
     ~Child();
+
+    int id() const;
 
     void write(std::string_view text);
     /// Ends its input once all has been written.
@@ -56,7 +58,8 @@ private:
 
 /// Runs a program with `input`. At the deadline, past its output limit or when stopped, its group is killed.
 /// After a normal exit, what it left in the background lives on.
-Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input = {});
+Task<Outcome> run(Program program, Seconds limit, Stop stop, std::string input = {},
+                  Clock& clock = real_clock());
 
 /// Where `name` is on PATH, if anywhere.
 std::optional<fs::path> find_program(const std::string& name);

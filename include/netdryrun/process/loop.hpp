@@ -13,7 +13,4 @@ int run_main(const std::function<Task<>(Stop)>& main);
 /// Runs one task to its end, for the little that must be known before anything else can start.
 void run_blocking(Task<> task);
 
-/// Waits until `descriptor` has something to read, or is at its end.
-Task<> readable(int descriptor, Stop stop);
-
 } // namespace netdryrun::process

@@ -89,6 +89,8 @@ private:
             return value.empty();
         else if constexpr (requires { !value; })
             return !value;
+        else if constexpr (requires { Member::zero(); })
+            return value == Member::zero();
         else
             return false;
     }

@@ -58,6 +58,7 @@ struct NodeInfo {
 
 struct Environment {
     std::string runtime;
+    std::string clock; ///< "lab" or "real", once there is a lab.
     std::vector<NodeInfo> nodes;
     std::vector<std::pair<std::string, std::string>> links; ///< Each end as node:interface.
 };
@@ -74,7 +75,7 @@ struct Report {
     Status status = Status::error;
     std::string lab, config;
     std::string started, finished;
-    Seconds duration{0};
+    Seconds duration{0}, real_duration{0}; ///< The first is on the lab's clock.
     std::string error, inconclusive_reason;
     Environment environment;
     Tested tested;

@@ -23,8 +23,8 @@ public:
 
     /// A command line takes a place in `starts` while it starts. That is pure computation: many at once would
     /// all answer late, and starve the pings that could be waiting for their replies meanwhile.
-    Channel(std::string node, process::Program program, process::Limit& starts,
-            Seconds limit = command_limit);
+    Channel(std::string node, process::Program program, process::Limit& starts, Seconds limit = command_limit,
+            process::Clock& clock = process::real_clock());
 
     /// One reply for each command; all are of one kind. It never throws: trouble is a reply's `failure`.
     Task<Replies> run(const Commands& commands, Stop stop);
@@ -36,16 +36,18 @@ public:
 
 private:
     Task<> start(bool is_cli, Stop stop);
-    Task<> await_output(Seconds deadline, Stop stop);
+    Task<> await_output(const process::Deadline& deadline, Stop stop);
     Task<> feed_intake(const platform::Command& command, Stop stop);
-    Task<std::string> read_until(std::string ending, Seconds deadline, Stop stop);
-    Task<> read_cli_reply(const platform::Cli& cli, platform::Reply& reply, Seconds deadline, Stop stop);
-    Task<> read_shell_reply(platform::Reply& reply, Seconds deadline, Stop stop);
+    Task<std::string> read_until(std::string ending, const process::Deadline& deadline, Stop stop);
+    Task<> read_cli_reply(const platform::Cli& cli, platform::Reply& reply, const process::Deadline& deadline,
+                          Stop stop);
+    Task<> read_shell_reply(platform::Reply& reply, const process::Deadline& deadline, Stop stop);
 
     std::string node_;
     process::Program program_;
     process::Limit& starts_;
     Seconds limit_;
+    process::Clock& clock_;
     process::Child child_;
     std::string prompt_;
     bool started_ = false, sound_ = true;
@@ -58,8 +60,8 @@ public:
         : most_(most), busy_limit_(most), starts_(most_starting) {}
 
     /// Runs the commands in an idle channel of `owner` that runs `program`, or in a new one.
-    Task<Replies> run(const void* owner, const std::string& node, process::Program program,
-                      const Commands& commands, Stop stop);
+    Task<Replies> run(const void* owner, process::Clock& clock, const std::string& node,
+                      process::Program program, const Commands& commands, Stop stop);
 
     void close_all(const void* owner);
 

@@ -26,7 +26,7 @@ public:
     virtual std::string runtime() const = 0;
 
     /// What its timers go by, from the start of `deploy`.
-    virtual process::Clock& clock() { return real_clock_; }
+    virtual process::Clock& clock() { return process::real_clock(); }
 
     /// Whether its nodes run this machine's software, whatever their images are.
     virtual bool ignores_images() const { return false; }
@@ -70,7 +70,6 @@ public:
 
 private:
     const platform::LabDefinition& definition_;
-    process::RealClock real_clock_;
 };
 
 using CommandRunner = std::function<Task<Outcome>(const platform::Command&)>;
@@ -89,6 +88,9 @@ public:
 
     /// The lab of this topology that is up, or null.
     virtual Task<std::unique_ptr<Lab>> find_lab(const platform::LabDefinition& definition, Stop stop) = 0;
+
+    /// Whether a lab on the real clock is an error.
+    virtual bool needs_lab_clock() const { return false; }
 
     /// How many labs can be up at once.
     virtual process::Limit& room() = 0;

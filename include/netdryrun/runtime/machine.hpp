@@ -5,29 +5,33 @@
 namespace netdryrun::runtime {
 
 enum class Runtime { automatic, netns, containerlab };
+enum class ClockChoice { automatic, lab, real };
 
 /// What all labs of this process share. Its limits follow the cores and the limit on open files, so that a
 /// small machine makes a run slower and never wrong.
 class Machine final : public LabSource {
 public:
-    explicit Machine(Runtime runtime);
+    explicit Machine(Runtime runtime, ClockChoice clock = ClockChoice::automatic);
 
     std::unique_ptr<Lab> make_lab(const platform::LabDefinition& definition) override;
     /// With no runtime chosen, it looks in both.
     Task<std::unique_ptr<Lab>> find_lab(const platform::LabDefinition& definition, Stop stop) override;
+    bool needs_lab_clock() const override { return clock_ == ClockChoice::lab; }
     process::Limit& room() override { return labs_; }
 
     /// `process::run`, once there is room for another child.
-    Task<Outcome> run(process::Program program, Seconds limit, Stop stop);
+    Task<Outcome> run(process::Program program, Seconds limit, Stop stop,
+                      process::Clock& clock = process::real_clock());
 
     ChannelPool& channels() { return channels_; }
     process::Limit& booting_nodes() { return booting_nodes_; }
 
 private:
-    Machine(Runtime runtime, std::size_t descriptors);
+    Machine(Runtime runtime, ClockChoice clock, std::size_t descriptors);
     bool deploys_with_containerlab() const;
 
     Runtime runtime_;
+    ClockChoice clock_;
     ChannelPool channels_;
     process::Limit labs_, children_, booting_nodes_;
 };

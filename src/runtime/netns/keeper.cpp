@@ -2,8 +2,13 @@
 
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/process/child.hpp"
+#include "netdryrun/process/loop.hpp"
+#include "netdryrun/runtime/netns/clock/timekeeper.hpp"
 #include "netdryrun/runtime/netns/node_root.hpp"
 
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/read.hpp>
 #include <boost/describe/class.hpp>
 #include <boost/json.hpp>
 
@@ -22,9 +27,12 @@
 
 namespace netdryrun::runtime::netns {
 
+namespace clock {
+BOOST_DESCRIBE_STRUCT(ControlPaths, (), (memory, bell, process))
+}
 BOOST_DESCRIBE_STRUCT(BindPlan, (), (source, target, copy))
 BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, folders, files, binds, settings))
-BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, nodes, wiring))
+BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, nodes, wiring, clock))
 
 namespace {
 
@@ -36,14 +44,15 @@ constexpr std::string_view namespaces_refused =
     "kernel.apparmor_restrict_unprivileged_userns=0', elsewhere 'sudo sysctl user.max_user_namespaces=15000'";
 
 void put(int descriptor, std::string_view text) {
-    [[maybe_unused]] const auto written = write(descriptor, text.data(), text.size());
+    dprintf(descriptor, "%s", std::string(text).c_str());
 }
 
-std::string read_all(int descriptor) {
+std::string read_all(const Descriptor& source) {
+    boost::asio::io_context context;
+    boost::asio::posix::stream_descriptor stream(context, dup(source.get()));
     std::string text;
-    std::array<char, 4096> block{};
-    for (ssize_t size = 0; (size = read(descriptor, block.data(), block.size())) > 0;)
-        text.append(block.data(), static_cast<std::size_t>(size));
+    boost::system::error_code end;
+    boost::asio::read(stream, boost::asio::dynamic_buffer(text), end);
     return text;
 }
 
@@ -72,13 +81,15 @@ pid_t fork_into(unsigned long namespaces, const std::function<void()>& body) {
 }
 
 // The node's first process. It reaps orphans, and takes the node down on SIGUSR1.
-void be_node(const NodePlan& node, Descriptor& ready) {
+void be_node(const NodePlan& node, bool on_lab_clock, Descriptor& ready) {
     const auto host_pid = fs::read_symlink("/proc/self").string();
     for (const auto& [path, value] : node.settings)
         write_setting(path, value); // The run sets them again once the links exist, and reports failures.
     checked(sethostname(node.hostname.data(), std::min<std::size_t>(node.hostname.size(), HOST_NAME_MAX)),
             "set the host name");
     enter_node_root(node);
+    if (on_lab_clock)
+        clock::equip_node();
     prctl(PR_SET_NAME, "init");
     std::signal(SIGCHLD, SIG_IGN);
     std::signal(SIGUSR1, [](int) { _exit(1); });
@@ -90,6 +101,7 @@ void be_node(const NodePlan& node, Descriptor& ready) {
 }
 
 void wire(Strings wiring, const NodePids& pids) {
+    constexpr Seconds longest_wiring{300};
     for (auto& line : wiring)
         for (auto open = line.find('<'); open != std::string::npos; open = line.find('<')) {
             const auto length = line.find('>', open) - open;
@@ -99,38 +111,49 @@ void wire(Strings wiring, const NodePids& pids) {
     checked(mount("proc", "/proc", "proc", MS_NOSUID | MS_NODEV | MS_NOEXEC, nullptr),
             "mount the lab's /proc");
     setenv("PATH", std::string(process::system_path).c_str(), 1);
-    auto* ip = popen("ip -batch -", "w");
-    if (!ip || fputs((join(wiring, "\n") + "\n").c_str(), ip) < 0 || pclose(ip) != 0)
-        throw Error("cannot make the lab's links; the kernel needs veth and bridge support");
+    Outcome outcome;
+    const auto script = join(wiring, "\n") + "\n";
+    process::run_blocking(
+        process::into(outcome, process::run({{"ip", "-batch", "-"}}, longest_wiring, Stop(), script)));
+    if (!outcome.succeeded())
+        throw Error("cannot make the lab's links, for which the kernel needs veth and bridge support: {}",
+                    outcome.complaint());
 }
 
 // The lab's first process: when it ends, the kernel ends everything in the lab. It never reaps a node, so
 // that no other process can get a dead node's id and be entered by mistake.
-void be_lab(const Plan& plan, Descriptor& mapped, Descriptor& answer) {
+void be_lab(const Plan& plan, std::optional<clock::RunLink>& run, Descriptor& mapped, Descriptor& answer) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (read_all(mapped.get()).empty())
+    if (read_all(mapped).empty())
         return;
     if (mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0)
         throw Error("{}", namespaces_refused);
     write_setting("/proc/sys/net/ipv6/conf/default/disable_ipv6", "1");
+    if (run)
+        clock::prepare_lab();
 
     process::Pipe ready;
     NodePids pids_in_lab, pids_on_host;
     for (const auto& node : plan.nodes)
         pids_in_lab[node.name] =
             checked(fork_into(CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWUTS | CLONE_NEWIPC,
-                              [&] { be_node(node, ready.writer); }),
+                              [&] { be_node(node, run.has_value(), ready.writer); }),
                     "make a node's namespaces");
     ready.writer.close();
-    const auto roll = read_all(ready.reader.get());
+    const auto roll = read_all(ready.reader);
     for (const auto line : lines(roll))
         pids_on_host[std::string(words(line).front())] = to_number<int>(words(line).back()).value();
     if (pids_on_host.size() != plan.nodes.size())
         return;
     wire(plan.wiring, pids_in_lab);
+    std::optional<clock::Timekeeper> timekeeper;
+    if (run)
+        timekeeper.emplace(std::move(*run), pids_in_lab);
     detach_standard_streams();
     put(answer.get(), boost::json::serialize(boost::json::value_from(pids_on_host)) + "\n");
     shutdown(answer.get(), SHUT_WR);
+    if (timekeeper)
+        timekeeper->run();
     for (;;)
         pause();
 }
@@ -178,6 +201,9 @@ public:
     }
 
     void start() {
+        std::optional<clock::RunLink> run;
+        if (!plan_.clock.memory.empty())
+            run.emplace(plan_.clock);
         process::Pipe mapped;
         std::array<int, 2> ends{};
         checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "make a socket");
@@ -185,7 +211,7 @@ public:
         Descriptor answer(ends[1]);
         lab_ = fork_into(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET, [&] {
             mapped.writer.close();
-            be_lab(plan_, mapped.reader, answer);
+            be_lab(plan_, run, mapped.reader, answer);
         });
         if (lab_ < 0)
             throw Error("{} ({})", namespaces_refused, std::strerror(errno));
@@ -193,7 +219,7 @@ public:
         map_ids(lab_);
         put(mapped.writer.get(), "go");
         mapped.writer.close();
-        pids_ = read_all(lab_link_.get());
+        pids_ = read_all(lab_link_);
         if (pids_.empty())
             throw Error(""); // The lab has said why.
         put(STDOUT_FILENO, pids_);
@@ -243,12 +269,6 @@ private:
 };
 
 } // namespace
-
-int checked(long result, std::string_view what) {
-    if (result < 0)
-        throw Error("cannot {}: {}", what, std::strerror(errno));
-    return static_cast<int>(result);
-}
 
 std::string serialize(const Plan& plan) {
     return boost::json::serialize(boost::json::value_from(plan)) + "\n";

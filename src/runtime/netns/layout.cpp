@@ -132,11 +132,13 @@ Layout lay_out(const platform::LabDefinition& definition) {
             ip_lines[node.name].emplace_back("link add name bridge up type bridge mcast_snooping 0");
     }
     add_management(topology, layout.plan, ip_lines);
+    // The kernel takes up to a second to report the carrier of a veth whose peer has the same index.
+    int index = 100;
     for (const auto& link : topology.links) {
         Strings halves;
         for (const auto& end : link.ends) {
-            halves.push_back(fmt::format("name {} netns <{}> mtu {}{}", end.interface, end.node, link.mtu,
-                                         end.mac.empty() ? "" : " address " + end.mac));
+            halves.push_back(fmt::format("name {} index {} netns <{}> mtu {}{}", end.interface, ++index,
+                                         end.node, link.mtu, end.mac.empty() ? "" : " address " + end.mac));
             ip_lines[end.node].push_back(
                 fmt::format("link set dev {}{} up", end.interface,
                             topology.find(end.node)->is_bridge() ? " master bridge" : ""));

@@ -1,7 +1,8 @@
 #include "netdryrun/runtime/netns/netns.hpp"
 
-#include "netdryrun/process/loop.hpp"
+#include "netdryrun/process/stream.hpp"
 #include "netdryrun/runtime/hosted_lab.hpp"
+#include "netdryrun/runtime/netns/clock/lab_clock.hpp"
 #include "netdryrun/runtime/netns/layout.hpp"
 #include "netdryrun/runtime/netns/support.hpp"
 
@@ -36,9 +37,14 @@ constexpr std::string_view start_in_background =
 
 class NetnsLab final : public HostedLab {
 public:
-    using HostedLab::HostedLab;
+    NetnsLab(const platform::LabDefinition& definition, Machine& machine, bool on_lab_clock)
+        : HostedLab(definition, machine) {
+        if (on_lab_clock)
+            lab_clock_.emplace();
+    }
 
     std::string runtime() const override { return "netns"; }
+    process::Clock& clock() override { return lab_clock_ ? *lab_clock_ : process::real_clock(); }
     bool ignores_images() const override { return true; }
 
     Task<Boot> deploy(Stop stop) override {
@@ -51,6 +57,8 @@ public:
 
         auto layout = netns::lay_out(definition());
         layout.plan.nodes.front().files[boot_record_file] = boot_record;
+        if (lab_clock_)
+            layout.plan.clock = lab_clock_->paths();
         co_await start_keeper(layout.plan, stop);
 
         const auto wire = [&](const Node& node) {
@@ -60,17 +68,21 @@ public:
         Boot boot;
         const auto start = [&](const Node& node) { return boot_node(node, boot, stop); };
         co_await process::for_each(topology().nodes, start);
+        if (lab_clock_)
+            lab_clock_->finish_boot();
         co_return boot;
     }
 
     Task<bool> attach(Stop stop) override {
-        const auto keeper = netns::connect_to_keeper(netns::socket_name_for(topology().file));
+        auto keeper = netns::connect_to_keeper(netns::socket_name_for(topology().file));
         if (!keeper)
             co_return false;
-        const auto line = co_await read_line(keeper, stop);
-        if (!line.ends_with('\n'))
+        const auto executor = co_await boost::asio::this_coro::executor;
+        process::LineReader answers(executor, std::move(keeper), largest_input);
+        const auto line = co_await answers.next(stop);
+        if (!line)
             co_return false;
-        pids_ = netns::parse_pids(line);
+        pids_ = netns::parse_pids(*line);
         nsenter_ = installed("nsenter", "util-linux");
         start_times_ = living_nodes();
         for (const auto& [node, pid] : pids_)
@@ -81,6 +93,8 @@ public:
 
     Task<> keep() override {
         close_channels();
+        if (lab_clock_)
+            co_await lab_clock_->release();
         keeper_->write(netns::keep_request);
         co_await keeper_says(Stop());
         keeper_->release();
@@ -94,12 +108,14 @@ public:
             co_await keeper_->exit(process::steady_now() + boot_step_limit, Stop());
             keeper_.reset();
         } else if (!pids_.empty()) {
-            const auto keeper = netns::connect_to_keeper(netns::socket_name_for(topology().file));
+            auto keeper = netns::connect_to_keeper(netns::socket_name_for(topology().file));
             netns::checked(write(keeper.get(), netns::destroy_request.data(), netns::destroy_request.size()),
                            "reach the lab");
+            const auto executor = co_await boost::asio::this_coro::executor;
+            process::LineReader answers(executor, std::move(keeper), largest_input);
             for (bool is_open = true; is_open;) {
-                const auto line = co_await read_line(keeper, Stop());
-                is_open = !line.empty();
+                const auto line = co_await answers.next(Stop());
+                is_open = line.has_value();
             }
         }
         pids_.clear();
@@ -183,19 +199,6 @@ private:
         return nodes;
     }
 
-    static Task<std::string> read_line(const process::Descriptor& socket, Stop stop) {
-        std::string line;
-        std::array<char, 4096> block{};
-        while (!line.ends_with('\n')) {
-            co_await process::readable(socket.get(), stop);
-            const auto size = stop.stop_requested() ? 0 : read(socket.get(), block.data(), block.size());
-            if (size <= 0)
-                break;
-            line.append(block.data(), static_cast<std::size_t>(size));
-        }
-        co_return line;
-    }
-
     Task<std::string> keeper_says(Stop stop) {
         const auto deadline = process::steady_now() + boot_step_limit;
         for (bool is_moving = true; !keeper_->output().ends_with('\n');) {
@@ -217,6 +220,8 @@ private:
         const auto line = co_await keeper_says(stop);
         pids_ = netns::parse_pids(line);
         start_times_ = living_nodes();
+        if (lab_clock_)
+            co_await lab_clock_->connect();
     }
 
     Task<> set_up(const Node& node, const std::string& script, Stop stop) {
@@ -248,6 +253,7 @@ private:
         co_await finish_boot(node, boot, stop);
     }
 
+    std::optional<netns::clock::LabClock> lab_clock_;
     fs::path nsenter_;
     std::optional<process::Child> keeper_;
     netns::NodePids pids_;
@@ -256,8 +262,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Lab> make_netns_lab(const platform::LabDefinition& definition, Machine& machine) {
-    return std::make_unique<NetnsLab>(definition, machine);
+std::unique_ptr<Lab> make_netns_lab(const platform::LabDefinition& definition, Machine& machine,
+                                    bool on_lab_clock) {
+    return std::make_unique<NetnsLab>(definition, machine, on_lab_clock);
 }
 
 } // namespace netdryrun::runtime

@@ -3,6 +3,8 @@
 #include "netdryrun/base/files.hpp"
 #include "netdryrun/base/text.hpp"
 #include "netdryrun/process/descriptor.hpp"
+#include "netdryrun/runtime/netns/checked.hpp"
+#include "netdryrun/runtime/netns/clock/control.hpp"
 
 #include <map>
 
@@ -33,7 +35,8 @@ struct NodePlan {
 struct Plan {
     std::string socket_name;
     std::vector<NodePlan> nodes;
-    Strings wiring; ///< Lines for `ip -batch`, in which `<name>` stands for a node's namespace.
+    Strings wiring;            ///< Lines for `ip -batch`, in which `<name>` stands for a node's namespace.
+    clock::ControlPaths clock; ///< Empty for a lab on the real clock.
 };
 
 using NodePids = std::map<std::string, int>;
@@ -50,9 +53,6 @@ process::Descriptor connect_to_keeper(const std::string& socket_name);
 
 inline constexpr std::string_view keep_request = "keep\n", kept_answer = "kept\n",
                                   destroy_request = "destroy\n";
-
-/// Throws Error with `errno`'s text if a system call failed.
-int checked(long result, std::string_view what);
 
 int keeper_main();
 
