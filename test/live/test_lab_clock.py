@@ -1,9 +1,11 @@
+import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from harness import ROOT, SHARED, ping, route, session
+from harness import IMAGE, PROGRAM, ROOT, SHARED, ping, route, session
 
 UP = session("r1", "10.0.12.2")
 ALIVE = ping("h1", "127.0.0.1", count=1)
@@ -55,8 +57,9 @@ def test_every_way_to_wait_follows_the_lab_clock_on_both_c_libraries(netns, prog
     ({"exec": ["sh -c 'sleep 100; PATH=/waits static'"]}, "h1: /waits/static is a static binary"),
     ({"exec": ["sleep 100", "/waits/glibc 1 timerfd 60"]}, "h1: glibc uses a timerfd"),
     ({"exec": ["/waits/musl 3 system_call 60"]}, "h1: musl waits for time without the C library"),
+    ({"exec": ["unshare --pid --fork sleep 1"]}, "in a PID namespace of its own"),
     ({"exec": ["ip link add br0 type bridge stp_state 1"]}, "h1: br0 runs spanning tree"),
-], ids=["static cmd", "static in a script", "timerfd", "system call", "spanning tree"])
+], ids=["static cmd", "static in a script", "timerfd", "system call", "namespace", "spanning tree"])
 def test_what_cannot_share_the_clock_puts_the_lab_on_the_real_one(netns, programs, keys, reason):
     host_with(netns, programs, **keys)
     result = netns.run(ALIVE)
@@ -106,10 +109,25 @@ def test_tcp_gets_to_send_again_what_a_short_outage_lost(netns):
     netns.bgp((1, 2))
     for own, peer in (1, 2), (2, 1):
         netns.configure_bgp(own, f"neighbor 10.0.12.{peer} timers 3 9")
-    netns.host("h1", "sleep 60")
     outage = "sleep 20; ip route add blackhole 10.0.12.1/32; sleep 4; ip route del blackhole 10.0.12.1/32"
     netns.nodes["r2"]["exec"] = [f"sh -c '{outage}; sleep 30; vtysh -c \"show bgp neighbors json\" | grep -q connectionsDropped.:0'"]
     assert netns.run(UP, options=["--clock", "lab"]).status == "passed"
+
+
+@pytest.mark.parametrize("example, status", [("frr-bgp", "passed"), ("frr-bgp-leak", "failed"), ("frr-resilience", "passed")])
+def test_frr_10_follows_the_lab_clock(standin, example, status):
+    """netdryrun itself runs in the container, so its nodes have that FRR and BusyBox. It brings its own libraries."""
+    standin.runtime = "netns"
+    folder, libraries = standin.copy_example(example).folder, standin.folder / "libraries"
+    libraries.mkdir()
+    for line in subprocess.check_output(["ldd", PROGRAM], text=True).splitlines():
+        if re.match(r"\s*lib(boost|fmt|yaml|pugi|.*san\.)", line):
+            shutil.copy(line.split()[2], libraries)
+    inside = ["docker", "run", "--rm", "--privileged", "--network", "none", "--entrypoint", "/netdryrun", "--workdir", folder,
+              "--volume", f"{PROGRAM}:/netdryrun:ro", "--volume", f"{folder}:{folder}", "--env", f"LD_LIBRARY_PATH={libraries}", IMAGE]
+    result = standin.run(options=["--clock", "lab"], timers=[], program=inside)
+    assert result.status == status and result.report["duration_s"] > 20
+    assert result.report["environment"]["nodes"]["r1"]["software"].startswith("FRR 10.")
 
 
 def tool(name, *arguments):
