@@ -65,7 +65,7 @@ def test_a_terminal_gets_live_lines_that_fit(netns, no_color):
     netns.bgp((1, 2)).save(route("r1", "192.168.1.0/24"), *(route("r1", f"10.{n}.0.0/16") for n in range(90, 99)), timeout=6)
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (9, 40))
-    with subprocess.Popen([PROGRAM, "run", "--runtime", "netns", *QUICK], cwd=netns.folder, stdout=terminal,
+    with subprocess.Popen([PROGRAM, "run", "--runtime", "netns", "--clock", "real", *QUICK], cwd=netns.folder, stdout=terminal,
                           env={**netns.env, "TERM": "xterm", "NO_COLOR": no_color}):
         os.close(terminal)
         shown = b""

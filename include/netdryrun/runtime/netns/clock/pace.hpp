@@ -13,7 +13,7 @@ struct Timer {
 };
 
 /// Where the next jump ends, or `end_of_time`. Timers that are close together share one: a wait may end late
-/// by a quarter of its length and at most 50 ms, so fast hellos are never late enough to be missed.
+/// by half its length and at most 50 ms, so fast hellos are never late enough to be missed.
 Nanoseconds next_stop(std::span<const Timer> timers);
 
 enum class Activity {

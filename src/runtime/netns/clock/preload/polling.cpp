@@ -75,6 +75,8 @@ REPLACEMENT int __ppoll_chk(pollfd* watched, nfds_t count, const timespec* lengt
 
 REPLACEMENT int pselect(int count, fd_set* reading, fd_set* writing, fd_set* failing, const timespec* length,
                         const sigset_t* signals) {
+    if (!length) // Readline comes here for every character.
+        return ORIGINAL(pselect)(count, reading, writing, failing, length, signals);
     return poll_for(length, signals, [&](const timespec* limit, const sigset_t* mask) {
         return ORIGINAL(pselect)(count, reading, writing, failing, limit, mask);
     });

@@ -8,7 +8,7 @@ Nanoseconds next_stop(std::span<const Timer> timers) {
     constexpr Nanoseconds most_slack = 50 * millisecond;
     Nanoseconds latest = end_of_time, stop = 0;
     for (const auto& timer : timers)
-        latest = std::min(latest, timer.due + std::min(timer.length / 4, most_slack));
+        latest = std::min(latest, timer.due + std::min(timer.length / 2, most_slack));
     for (const auto& timer : timers)
         if (timer.due <= latest)
             stop = std::max(stop, timer.due);

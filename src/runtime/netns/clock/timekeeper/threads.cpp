@@ -34,7 +34,8 @@ Descriptor open_about(int thread, std::string_view name) {
 
 char state_in(const Descriptor& stat) {
     const auto line = peek(stat);
-    const auto name_end = line.rfind(')');
+    constexpr std::size_t longest_id_and_name = 32;
+    const auto name_end = line.rfind(')', longest_id_and_name);
     return name_end != std::string_view::npos && name_end + 2 < line.size() ? line[name_end + 2] : gone;
 }
 

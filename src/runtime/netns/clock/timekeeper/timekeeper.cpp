@@ -18,11 +18,15 @@ namespace {
 
 using process::Descriptor;
 
-// Between two surveys of the whole lab, a glance at its active threads will do for this much lab time. That
-// is TCP's shortest wait before it sends again, so nothing is later than it can be on a real network.
-constexpr Nanoseconds longest_unsurveyed = 200 * millisecond;
+// Between two surveys of the whole lab, a glance at its active threads will do for this much lab time. It is
+// the most by which a busy machine can hold back any other thread, and less than any protocol's patience.
+constexpr Nanoseconds longest_unsurveyed = 500 * millisecond;
 
 constexpr Nanoseconds shortest_nap = millisecond / 20, longest_nap = 8 * millisecond;
+
+Nanoseconds longer(Nanoseconds nap) {
+    return std::min(nap + nap / 3, longest_nap);
+}
 
 Descriptor must_open(const std::string& path, int mode) {
     return Descriptor(checked(open(path.c_str(), mode | O_CLOEXEC), "reach the run from the lab's clock"));
@@ -111,8 +115,11 @@ private:
             if (threads_.wake_due(now_, is_asleep) || activity != Activity::idle)
                 ++control_->stirs;
         }
-        if (activity == Activity::idle)
-            nap_ = shortest_nap;
+        if (activity == Activity::idle) {
+            // The first nap after a jump settles at the length that is enough three times out of four.
+            usual_nap_ += nap_ == longer(usual_nap_) ? -usual_nap_ / 32 : usual_nap_ * 3 / 32;
+            nap_ = usual_nap_ = std::clamp(usual_nap_, shortest_nap, millisecond / 2);
+        }
         nap();
     }
 
@@ -126,9 +133,9 @@ private:
         return whole_milliseconds(next_stop(timers_));
     }
 
-    bool is_glance_enough() const {
+    bool is_glance_enough() {
         return control_->visitor_count == 0 && !is_run_due() && !kernel_->has_shapers() &&
-               threads_.newest() == surveyed_newest_;
+               next_timer() <= surveyed_at_ + longest_unsurveyed && threads_.newest() == surveyed_newest_;
     }
 
     Activity glance() {
@@ -190,7 +197,7 @@ private:
     // Looking takes the processor from the lab, so the longer it works, the less often.
     void nap() {
         std::this_thread::sleep_for(std::chrono::nanoseconds(nap_));
-        nap_ = std::min(nap_ + nap_ / 3, longest_nap);
+        nap_ = longer(nap_);
     }
 
     void release_time() {
@@ -226,7 +233,7 @@ private:
     std::optional<KernelWatch> kernel_;
     Pace pace_;
     std::vector<Timer> timers_;
-    Nanoseconds last_turn_ = real_now(), nap_ = shortest_nap;
+    Nanoseconds last_turn_ = real_now(), nap_ = shortest_nap, usual_nap_ = shortest_nap;
     bool is_run_busy_ = false, was_visitor_in_ = false;
     std::uint32_t boot_steps_ = 0, visits_ = 0;
 
