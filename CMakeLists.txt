@@ -84,6 +84,7 @@ add_library(netdryrun_engine STATIC)
 add_folders(netdryrun_engine src process runtime engine workflow)
 target_link_libraries(netdryrun_engine PUBLIC netdryrun_logic PRIVATE Boost::filesystem)
 include(src/runtime/netns/clock/library.cmake)
+add_subdirectory(src/probe)
 
 add_executable(netdryrun src/cli/main.cpp)
 add_folders(netdryrun src mcp cli)

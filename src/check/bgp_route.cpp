@@ -113,7 +113,8 @@ Finding evaluate_best_path(const std::vector<Condition>& conditions, const net::
     return {mismatches.empty(), mismatches.empty() ? subject : subject + " has " + join(mismatches, " and ")};
 }
 
-Expectation read_bgp_route(input::Fields& fields, const std::string& node, const std::string& vrf) {
+Expectation read_bgp_route(input::Fields& fields, const Subject& subject) {
+    const auto &node = subject.node, &vrf = subject.vrf;
     fields.require({"prefix"});
     const auto prefix = fields.prefix("prefix").value_or(net::Prefix());
     const bool present = fields.flag("present").value_or(true);

@@ -3,13 +3,7 @@
 namespace netdryrun::check {
 namespace {
 
-Expectation read_bgp_session(input::Fields& fields, const std::string& node, const std::string& vrf) {
-    fields.require({"neighbor"});
-    const net::SessionQuery query{vrf, fields.text("neighbor", input::as_neighbor).value_or("")};
-    const auto wanted =
-        fields
-            .choice("state", {"idle", "connect", "active", "opensent", "openconfirm", "established", "down"})
-            .value_or("established");
+Expectation expect_state(const std::string& node, const net::SessionQuery& query, const std::string& wanted) {
     const bool wants_up = wanted == "established";
 
     auto evaluate = [=, neighbor = query.neighbor](const net::LabState& state) -> Finding {
@@ -21,11 +15,23 @@ Expectation read_bgp_session(input::Fields& fields, const std::string& node, con
             return {true, session.describe_state()};
         return {false, fmt::format("expected {}, but it is {}", wanted, session.describe_state())};
     };
-    return {.description = fmt::format("BGP session to {}{} is {}", query.neighbor, net::in_vrf(vrf), wanted),
+    return {.description =
+                fmt::format("BGP session to {}{} is {}", query.neighbor, net::in_vrf(query.vrf), wanted),
             .goal = SessionGoal{query, wanted},
             .timing = wants_up ? Timing::positive : Timing::hold,
             .questions = {{node, query}},
             .evaluate = evaluate};
+}
+
+Expectation read_bgp_session(input::Fields& fields, const Subject& subject) {
+    const auto choice = read_session_choice(fields, subject);
+    const auto wanted =
+        fields
+            .choice("state", {"idle", "connect", "active", "opensent", "openconfirm", "established", "down"})
+            .value_or("established");
+    return expect_of(choice, [=, node = subject.node](const net::SessionQuery& session) {
+        return expect_state(node, session, wanted);
+    });
 }
 
 } // namespace

@@ -22,6 +22,7 @@ void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& f
     const auto* nodes = top.map("nodes");
     if (!nodes)
         return;
+    std::set<std::string> named;
     for (const auto& entry : nodes->entries) {
         input::Fields settings(*entry.value, "a node's settings", top.problems());
         const auto name = settings.choice("driver", platform::driver_names());
@@ -29,12 +30,13 @@ void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& f
         try {
             if (const auto node = reader.as_node(entry.key); name) {
                 file.lab.platforms[node] = platform::find_driver(*name);
-                reader.note_driver_of(node);
+                named.insert(node);
             }
         } catch (const Error& error) {
             top.problems().add(entry.position, "nodes: {}", error.what());
         }
     }
+    reader.note_drivers_of(std::move(named));
 }
 
 fs::path only_topology_in(const fs::path& folder) {

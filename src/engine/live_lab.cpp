@@ -28,6 +28,16 @@ Task<Outcome> LiveLab::run_alone(const std::string& node, const platform::Comman
     co_return *replies.front();
 }
 
+Task<> LiveLab::read(const check::Expectation& expectation, Reading& reading) {
+    co_await read(expectation.questions, reading);
+    while (expectation.follow_up && reading.state.unreadable.empty()) {
+        const auto more = expectation.follow_up(reading.state);
+        if (more.empty())
+            break;
+        co_await read(more, reading);
+    }
+}
+
 Task<std::string> LiveLab::execute(std::string node, platform::Command command, Stop stop) {
     auto outcome = co_await run_alone(node, command, stop);
     if (!outcome.succeeded())

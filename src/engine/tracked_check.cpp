@@ -51,7 +51,7 @@ Task<const report::Sample*> TrackedCheck::take_sample(Seconds due, Stop stop) {
     constexpr std::size_t samples_kept = 50, longest_detail = 400;
     Reading reading;
     if (!stop.stop_requested())
-        co_await lab_.read(check_.expects.questions, reading);
+        co_await lab_.read(check_.expects, reading);
     if (stop.stop_requested())
         co_return nullptr;
 

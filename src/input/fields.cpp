@@ -117,6 +117,16 @@ Strings Fields::texts(std::string_view key, const Normalizer& normalize) {
     return results;
 }
 
+std::optional<Strings> Fields::exact_texts(std::string_view key, const Normalizer& normalize) {
+    const auto* value = raw(key);
+    if (!value)
+        return std::nullopt;
+    if (value->kind != Yaml::Kind::list || !value->items.empty())
+        return texts(key, normalize);
+    note_value(key, Strings());
+    return Strings();
+}
+
 std::optional<std::string> Fields::choice(std::string_view key, const Strings& choices) {
     return text(key, [&](const std::string& given) {
         if (!is_in(lower(given), choices))

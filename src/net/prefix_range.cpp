@@ -35,11 +35,33 @@ bool PrefixRange::matches(const Prefix& prefix) const {
     return prefix.length() >= shortest && prefix.length() <= longest && network.contains(prefix.address());
 }
 
+bool PrefixRange::matches_any(const std::set<Prefix>& prefixes) const {
+    for (auto each = prefixes.lower_bound(network);
+         each != prefixes.end() && network.contains(each->address()); ++each)
+        if (matches(*each))
+            return true;
+    return false;
+}
+
 std::string PrefixRange::str() const {
     const bool has_ge = shortest > network.length();
     const bool has_le = longest != (has_ge ? network.address().bits() : network.length());
     return network.str() + (has_ge ? fmt::format(" ge {}", shortest) : "") +
            (has_le ? fmt::format(" le {}", longest) : "");
+}
+
+PrefixList::PrefixList(const std::vector<PrefixRange>& entries) {
+    for (const auto& entry : entries) {
+        if (entry.longest == entry.network.length())
+            singles_.insert(entry.network);
+        else
+            ranges_.push_back(entry);
+    }
+}
+
+bool PrefixList::matches(const Prefix& prefix) const {
+    return singles_.contains(prefix) ||
+           std::ranges::any_of(ranges_, [&](const PrefixRange& range) { return range.matches(prefix); });
 }
 
 } // namespace netdryrun::net

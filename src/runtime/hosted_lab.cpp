@@ -2,6 +2,7 @@
 
 #include "netdryrun/runtime/await_router.hpp"
 #include "netdryrun/runtime/exec_lines.hpp"
+#include "netdryrun/runtime/probe_image.hpp"
 
 namespace netdryrun::runtime {
 namespace {
@@ -16,8 +17,26 @@ echo done)";
 } // namespace
 
 Task<Replies> HostedLab::run(const std::string& node, const Commands& commands, Stop stop) {
+    const auto is_probe = [](const platform::Command& command) {
+        return command.argv.front() == platform::probe_path;
+    };
+    if (!with_probe_.contains(node) && std::ranges::any_of(commands, is_probe))
+        co_await install_probe(node, stop);
     process::Program program{enter(node, Channel::interpreter(commands.front().cli), false)};
-    return machine_.channels().run(this, clock(), node, std::move(program), commands, std::move(stop));
+    co_return co_await machine_.channels().run(this, clock(), node, std::move(program), commands,
+                                               std::move(stop));
+}
+
+// If this fails, so do the commands that need it.
+Task<> HostedLab::install_probe(const std::string& node, Stop stop) {
+    const Strings script{"sh", "-c",
+                         R"(mkdir -p "${0%/*}" && cat >"$0.$$" && chmod 700 "$0.$$" && mv "$0.$$" "$0")",
+                         std::string(platform::probe_path)};
+    const process::Program program{enter(node, script, false)};
+    const std::string image(ignores_images() ? dynamic_probe() : static_probe());
+    const auto outcome = co_await process::run(program, command_limit, stop, image, clock());
+    if (outcome.succeeded())
+        with_probe_.insert(node);
 }
 
 Task<Outcome> HostedLab::run_once(const std::string& node, Strings argv, Stop stop) {

@@ -27,6 +27,29 @@ BOOST_AUTO_TEST_CASE(names_and_timing_follow_the_keys) {
         {"type: bgp_route, prefix: ::/0", "BGP route ::/0 is present", positive},
         {"type: bgp_route, prefix: ::/0, present: no", "BGP route ::/0 is absent", hold},
         {"type: bgp_route, prefix: ::/0, med: 0", "BGP route ::/0 has MED 0", hold},
+        {"type: bgp_prefixes, neighbor: 1.1.1.1, only: 10.0.0.1/8 le 24",
+         "prefixes from 1.1.1.1 are only 10.0.0.0/8 le 24", hold},
+        {"type: bgp_prefixes, neighbor: 1.1.1.1, includes: '::/0 ge 48'",
+         "ipv6-unicast prefixes from 1.1.1.1 include ::/0 ge 48", positive},
+        {"type: bgp_advertised, neighbor: eth1, min: 1, never: 0.0.0.0/0",
+         "prefixes advertised to eth1 >= 1 and are never 0.0.0.0/0", enter_hold},
+        {"type: bgp_advertised, neighbor: '*', only: []", "prefixes advertised to every neighbor are none",
+         hold},
+        {"type: route, prefix: ::/0, min_next_hops: 2", "route ::/0 is present with at least 2 next hops",
+         positive},
+        {"type: route, prefix: ::/0, next_hops: eth1", "route ::/0 is present through eth1", enter_hold},
+        {"type: adjacency, protocol: ospf, interface: eth1", "ospf adjacency on eth1 is up", positive},
+        {"type: adjacency, protocol: bfd, peer: r2, state: down", "bfd adjacency to r2 is down", hold},
+        {"type: path, target: 1.1.1.1", "path to 1.1.1.1 arrives", positive},
+        {"type: path, target: 1.1.1.1, via: r2, avoid: h1", "path to 1.1.1.1 via r2 avoids h1", enter_hold},
+        {"type: connect, target: 1.1.1.1, port: 22", "connect to 1.1.1.1 tcp port 22 expects success",
+         positive},
+        {"type: connect, target: 1.1.1.1, port: 53, protocol: udp, expect: failure",
+         "connect to 1.1.1.1 udp port 53 expects failure", hold},
+        {"type: evpn, vni: 7", "VNI 7 is up", positive},
+        {"type: evpn, vni: 7, remote_vteps: []", "VNI 7 has no remote VTEPs", hold},
+        {"type: evpn, vni: 7, remote_vteps: 1.1.1.1", "VNI 7 has remote VTEPs 1.1.1.1", enter_hold},
+        {"type: command, run: uname, contains: Linux", "`uname` prints 'Linux'", enter_hold},
     };
     for (const auto& [keys, name, timing] : cases) {
         const auto check = with_checks({"node: r1, " + keys}).checks.front();
@@ -75,6 +98,28 @@ BOOST_AUTO_TEST_CASE(bad_values_are_errors) {
              {"type: route, prefix: ::/0, hold: .inf", "above 0"},
              {"type: route, prefix: ::/0, hold: nan", "above 0"},
              {"type: route, prefix: ::/0, neighbor: 1.1.1.1", "unknown key 'neighbor'"},
+             {"type: bgp_session, neighbor: 1.1.1.1, peer: r2", "give only one"},
+             {"type: bgp_session, peer: r9", "no node 'r9'"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, never: 10.0.0.0/8 le 7", "a length from 8 to 32"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, never: 10.0.0.0/8 ge 24 le 16", "matches nothing"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, never: 10.0.0.0/8 eq 24", "only one 'ge'"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, never: []", "empty list"},
+             {"type: bgp_prefixes, neighbor: 1.1.1.1, never: [10.0.0.0/8, '::/0']", "one address family"},
+             {"type: bgp_advertised, neighbor: 1.1.1.1, afi: evpn, never: 10.0.0.0/8", "one address family"},
+             {"type: route, prefix: ::/0, present: false, next_hops: eth1", "has no next hops"},
+             {"type: route, prefix: ::/0, min_next_hops: 0", "at least 1"},
+             {"type: adjacency, protocol: ospf", "needs 'interface', 'neighbor' or 'peer'"},
+             {"type: adjacency, protocol: ospf6, neighbor: 'fe80::1'", "not a router ID"},
+             {"type: path, target: 1.1.1.1, avoid: R2", "did you mean 'r2'?"},
+             {"type: path, target: 1.1.1.1, via: r2, avoid: r2", "also in 'via'"},
+             {"type: path, target: 1.1.1.1, via: s1", "srlinux driver of node 's1' cannot answer"},
+             {"type: connect, target: 1.1.1.1, port: 0", "from 1 to 65535"},
+             {"type: evpn, vni: 16777216", "not a whole number"},
+             {"type: command, run: uname", "needs 'contains', 'matches' or 'json'"},
+             {"type: command, run: uname, contains: ''", "it is empty"},
+             {"type: command, run: uname, json: {}", "at least one pointer"},
+             {"type: command, run: uname, json: {as: 1}", "starts with '/'"},
+             {"type: ping, target: '::1', size: 47", "take 48 bytes"},
              {"type: ping, target: -f", "not an IP address"},
              {"type: ping, target: 1.1.1.1, source: '::1'", "both be IPv4"},
              {"type: ping, target: 1.1.1.1, min_replies: 0", "from 1 to 'count'"},
@@ -88,18 +133,20 @@ BOOST_AUTO_TEST_CASE(bad_values_are_errors) {
 }
 
 BOOST_AUTO_TEST_CASE(every_mistake_is_reported_in_one_pass) {
-    BOOST_TEST(error_of([&] {
-                   load("lab: lab.yml\ntimout: 5\nnodes: {r1: {drivr: frr}}\nchecks:\n"
-                        "  - {type: rout, node: r1, prefix: ::/0, presnt: false}\n"
-                        "  - type: ping\n    node: R2\n  - ping\n");
-               }) == "netdryrun.yml:2:1: unknown key 'timout' in a check file; did you mean 'timeout'?\n"
-                     "netdryrun.yml:3:14: unknown key 'drivr' in a node's settings; did you mean 'driver'?\n"
-                     "netdryrun.yml:5:12: type: 'rout' is not one of bgp_session, bgp_prefixes, route, "
-                     "bgp_route, ping; did you mean 'route'?\n"
-                     "netdryrun.yml:5:42: unknown key 'presnt' in a check; did you mean 'present'?\n"
-                     "netdryrun.yml:6:5: a ping check needs 'target'\n"
-                     "netdryrun.yml:7:11: node: the topology has no node 'R2'; did you mean 'r2'?\n"
-                     "netdryrun.yml:8:5: a check must be a mapping of keys to values");
+    BOOST_TEST(
+        error_of([&] {
+            load("lab: lab.yml\ntimout: 5\nnodes: {r1: {drivr: frr}}\nchecks:\n"
+                 "  - {type: rout, node: r1, prefix: ::/0, presnt: false}\n"
+                 "  - type: ping\n    node: R2\n  - ping\n");
+        }) ==
+        "netdryrun.yml:2:1: unknown key 'timout' in a check file; did you mean 'timeout'?\n"
+        "netdryrun.yml:3:14: unknown key 'drivr' in a node's settings; did you mean 'driver'?\n"
+        "netdryrun.yml:5:12: type: 'rout' is not one of bgp_session, bgp_prefixes, route, "
+        "bgp_route, ping, bgp_advertised, adjacency, path, connect, evpn, command; did you mean 'route'?\n"
+        "netdryrun.yml:5:42: unknown key 'presnt' in a check; did you mean 'present'?\n"
+        "netdryrun.yml:6:5: a ping check needs 'target'\n"
+        "netdryrun.yml:7:11: node: the topology has no node 'R2'; did you mean 'r2'?\n"
+        "netdryrun.yml:8:5: a check must be a mapping of keys to values");
     EXPECT_CONTAINS(error_of([&] { load("lab: lab.yml\nchecks: []\n"); }), "at least one check");
     EXPECT_CONTAINS(error_of([&] { load(""); }), "needs 'lab'");
     EXPECT_CONTAINS(error_of([&] { load("lab: gone.yml\nchecks: [{type: ping}]\n"); }),
@@ -122,6 +169,26 @@ BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
     BOOST_TEST(with_checks({"type: route, node: h1, prefix: ::/0"}, "nodes: {h1: {driver: FRR}}")
                    .lab.platform_of("h1")
                    ->name() == "frr");
+}
+
+BOOST_AUTO_TEST_CASE(what_a_platform_cannot_answer_is_refused) {
+    for (const std::string keys :
+         {"adjacency, protocol: ospf, interface: e1", "route, prefix: ::/0, min_next_hops: 2",
+          "bgp_prefixes, neighbor: '*', only: []", "bgp_advertised, neighbor: 1.1.1.1, max: 1",
+          "path, target: 1.1.1.1", "ping, target: 1.1.1.1, size: 99", "connect, target: 1.1.1.1, port: 1",
+          "evpn, vni: 1"})
+        EXPECT_CONTAINS(error_of([&] { with_checks({"node: s1, type: " + keys}); }),
+                        "the srlinux driver of node 's1' cannot answer this " +
+                            keys.substr(0, keys.find(',')));
+}
+
+BOOST_AUTO_TEST_CASE(each_node_that_matches_gets_its_own_check) {
+    const auto checks = with_checks({"type: ping, node: [h1, 'r*', r2], target: 1.1.1.1, name: out"}).checks;
+    BOOST_TEST_REQUIRE(checks.size() == 3U);
+    BOOST_TEST(checks[2].name == "out (r2)");
+    BOOST_TEST((checks[2].params == input::Values{{"node", "r2"}, {"target", "1.1.1.1"}}));
+    EXPECT_CONTAINS(error_of([&] { with_checks({"type: ping, node: [r1, 'leaf*'], target: 1.1.1.1"}); }),
+                    "'leaf*' matches no node");
 }
 
 BOOST_AUTO_TEST_CASE(checks_that_test_nothing_carry_a_warning) {

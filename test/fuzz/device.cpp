@@ -20,6 +20,18 @@ check::CheckFile every_kind_of_check() {
               "type: bgp_prefixes, neighbor: 10.0.4.2, max: 1", "type: ping, target: 10.0.0.2",
               "type: ping, target: 10.0.0.2, vrf: red"})
             checks.push_back(node + keys);
+    for (const std::string keys :
+         {"type: adjacency, protocol: ospf, interface: eth1", "type: adjacency, protocol: ospf6, peer: r2",
+          "type: adjacency, protocol: isis, neighbor: r2, state: down",
+          "type: adjacency, protocol: bfd, neighbor: 10.0.0.2",
+          "type: route, prefix: 192.168.20.0/24, next_hops: [eth1]",
+          "type: bgp_prefixes, neighbor: 10.0.100.2, only: 10.0.0.0/8 le 24",
+          "type: bgp_advertised, neighbor: 10.0.100.2, includes: 10.0.0.0/8 ge 9",
+          "type: path, target: 10.0.0.2, via: r2", "type: ping, target: 10.0.0.2, size: 1500",
+          "type: connect, target: 10.0.0.1, port: 1, protocol: udp",
+          "type: evpn, vni: 100, remote_vteps: 10.0.0.2",
+          "type: command, run: x, matches: 'a+$', json: {/a/0: 1.5}"})
+        checks.push_back("node: r1, " + keys);
     return test::LabFolder().with_checks(checks);
 }
 
@@ -56,6 +68,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         net::BgpLeniencyQuery{},
         net::InterfacesQuery{},
         net::PortsQuery{},
+        net::AllVnisQuery{},
         net::SoftwareQuery{}};
     for (const auto* each : platform::all_platforms())
         for (const auto& query : queries)

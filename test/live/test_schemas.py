@@ -35,10 +35,11 @@ def test_the_schema_has_the_parsers_keys_and_choices(netns):
     types = listed(complaints(netns, checks=[{"type": "qqqq"}]), "is not one of")
     assert types == set(DEFINITIONS["check"]["properties"]["type"]["enum"])
     for name in types:
-        properties = DEFINITIONS[name]["properties"]
+        definition = DEFINITIONS[DEFINITIONS[name].get("$ref", name).split("/")[-1]]
+        properties = definition["properties"]
         assert keys(checks=[{"type": name, **UNKNOWN}]) == set(properties)
         required = re.findall(r"check needs '(\w+)'$", complaints(netns, checks=[{"type": name, "node": "r1"}]), re.M)
-        assert required == DEFINITIONS[name]["required"]
+        assert sorted(required) == sorted(definition.get("required") or definition["oneOf"][0]["required"])
         for key, rule in properties.items():
             assert (DEFINITIONS["check"]["properties"][key] if rule is True else rule)["description"]
             if rule is not True and "enum" in rule:

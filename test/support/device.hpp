@@ -20,13 +20,12 @@ inline Device scripted(std::vector<std::pair<std::string, platform::Reply>> scri
     };
 }
 
-/// Holds a platform's whole dialogue with `device`. Throws Unready.
+/// Holds a platform's whole dialogue with `device`, and adds to `state`. Throws Unready.
 inline net::NodeState read_state(const platform::Platform& platform, const net::Query& query,
-                                 const Device& device,
-                                 const Strings& daemons = {"zebra", "staticd", "bgpd"}) {
+                                 const Device& device, const Strings& daemons = {"zebra", "staticd", "bgpd"},
+                                 net::NodeState state = {}) {
     const platform::NodeFacts facts{daemons};
     platform::Dialogue dialogue(facts);
-    net::NodeState state;
     while (!platform.read(query, dialogue, state)) {
         platform::Replies replies;
         for (const auto& command : dialogue.wanted())
@@ -42,8 +41,15 @@ inline net::NodeState read_state(const platform::Platform& platform, const net::
 inline check::Finding evaluate(const check::CheckFile& file, const check::Check& check,
                                const Device& device) {
     net::LabState state;
-    for (const auto& [node, query] : check.expects.questions)
-        state.nodes[node] = read_state(*file.lab.platform_of(node), query, device);
+    const auto ask = [&](const net::Questions& questions) {
+        for (const auto& [node, query] : questions)
+            state.nodes[node] = read_state(*file.lab.platform_of(node), query, device,
+                                           {"zebra", "staticd", "bgpd"}, state.of(node));
+        return !questions.empty();
+    };
+    ask(check.expects.questions);
+    while (check.expects.follow_up && ask(check.expects.follow_up(state))) {
+    }
     return check.expects.evaluate(state);
 }
 

@@ -2,6 +2,7 @@
 
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/check/goal.hpp"
+#include "netdryrun/check/lab_map.hpp"
 #include "netdryrun/input/fields.hpp"
 
 namespace netdryrun::check {
@@ -20,14 +21,21 @@ struct Finding {
     std::optional<Warning> warning = std::nullopt;
 };
 
+struct SessionPattern;
+
 /// What one check expects of the lab.
 struct Expectation {
     std::string description; ///< Such as "BGP session to 10.0.0.1 is established".
     Goal goal;
     Timing timing = Timing::positive;
     net::Questions questions; ///< Of any nodes. A sample is unready unless all are answered.
+    /// If set, gives what else a sample must ask in the light of the answers so far, until that is nothing.
+    std::function<net::Questions(const net::LabState&)> follow_up;
+    net::Questions may_ask; ///< The kinds of later questions that a node must be able to answer.
     std::function<Finding(const net::LabState&)> evaluate;
     std::vector<Warning> warnings;
+    /// Set if this stands for sessions that only the running lab can name. See `match_sessions`.
+    std::shared_ptr<const SessionPattern> for_each_session;
 };
 
 struct Check {
@@ -38,6 +46,8 @@ struct Check {
     std::optional<Seconds> hold;
     Expectation expects;
 
+    void set_param(const std::string& key, const std::string& value);
+
     /// The ping that it sends, or null.
     const net::PingQuery* ping() const {
         const auto* goal = std::get_if<PingGoal>(&expects.goal);
@@ -45,16 +55,48 @@ struct Check {
     }
 };
 
+/// What a check is about.
+struct Subject {
+    std::string node, vrf;
+    std::shared_ptr<const LabMap> map;
+};
+
 /// A kind of check. `read` takes the type's own keys, and reports mistakes through `fields`.
 struct CheckType {
     std::string_view name;
     std::string_view summary;
     bool needs_router;
-    Expectation (*read)(input::Fields& fields, const std::string& node, const std::string& vrf);
+    Expectation (*read)(input::Fields& fields, const Subject& subject);
 };
 
-extern const CheckType bgp_session, bgp_prefixes, route, bgp_route, ping;
+extern const CheckType bgp_session, bgp_prefixes, route, bgp_route, ping, bgp_advertised, adjacency, path,
+    connect, evpn, command;
 const std::vector<const CheckType*>& check_types();
+
+/// The sessions that `neighbor` or `peer` means.
+struct SessionChoice {
+    Subject subject;
+    std::string neighbor; ///< May be "*".
+    std::string peer;
+    bool is_in_any_vrf = false; ///< For "*" and `peer`.
+};
+using SessionExpectation = std::function<Expectation(const net::SessionQuery&)>;
+
+struct SessionPattern {
+    SessionChoice choice;
+    SessionExpectation expect;
+};
+
+SessionChoice read_session_choice(input::Fields& fields, const Subject& subject);
+/// What is expected of the chosen session, or else a stand-in that has `for_each_session` and never passes.
+Expectation expect_of(const SessionChoice& choice, const SessionExpectation& expect);
+/// A check for each session that a stand-in matches. `state` answers its questions.
+std::vector<Check> match_sessions(const Check& check, const net::LabState& state);
+
+/// Empty if there is no `peer`.
+std::string read_peer(input::Fields& fields, const Subject& subject);
+/// A `target` to which packets can be routed.
+net::Address read_routable_target(input::Fields& fields);
 
 /// Whether one of the checks expects the session not to be established.
 bool is_expected_down(const std::vector<Check>& checks, const std::string& node, const net::Session& session);
@@ -64,5 +106,7 @@ std::optional<std::string> not_one_session(const net::Sessions& sessions, const 
 
 /// The warning for a ping that never leaves its node.
 Warning own_address_warning(const net::Address& target);
+/// The same for a path or a connection.
+Warning own_target_warning(const net::Address& target);
 
 } // namespace netdryrun::check

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/check/check.hpp"
 #include "netdryrun/engine/census.hpp"
 #include "netdryrun/engine/convergence.hpp"
 #include "netdryrun/engine/rest_history.hpp"
@@ -34,6 +35,9 @@ public:
     Task<> read(const net::Questions& questions, Reading& reading) {
         return sampler_.read(questions, reading);
     }
+
+    /// Asks all that one sample of a check takes.
+    Task<> read(const check::Expectation& expectation, Reading& reading);
 
     /// Runs a command by itself, and gives its output. Throws Error if it fails.
     Task<std::string> execute(std::string node, platform::Command command, Stop stop);

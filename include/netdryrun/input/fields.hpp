@@ -42,6 +42,8 @@ public:
     std::optional<std::string> verbatim(std::string_view key, const Normalizer& normalize);
     /// One text or a list of them.
     Strings texts(std::string_view key, const Normalizer& normalize = {});
+    /// As `texts`, for a set that may be empty.
+    std::optional<Strings> exact_texts(std::string_view key, const Normalizer& normalize);
     /// One of `choices`, in any letter case.
     std::optional<std::string> choice(std::string_view key, const Strings& choices);
     std::optional<bool> flag(std::string_view key);
@@ -60,6 +62,8 @@ public:
     Problems& problems() { return problems_; }
     void call_it(std::string what) { what_ = std::move(what); }
 
+    /// For a value that was read with `raw` or `map`.
+    void note_value(std::string_view key, Value value) { values_.emplace_back(key, std::move(value)); }
     /// What has been read since the last call, times aside.
     Values take_values() { return std::exchange(values_, {}); }
 

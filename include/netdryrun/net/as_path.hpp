@@ -1,7 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <optional>
+#include "netdryrun/base/pattern.hpp"
+
 #include <string>
 
 namespace netdryrun::net {
@@ -10,16 +10,10 @@ namespace netdryrun::net {
 std::string normalize_as_path(std::string_view text);
 
 /// An unanchored Perl-style pattern in which `_` is the start, the end or a separator, as on routers.
-class AsPathPattern {
+class AsPathPattern : public Pattern {
 public:
     /// Throws Error if the pattern is malformed.
     explicit AsPathPattern(std::string_view pattern);
-
-    /// Gives nothing if the pattern is too costly to decide.
-    std::optional<bool> matches(std::string_view as_path) const;
-
-private:
-    std::shared_ptr<void> code_;
 };
 
 } // namespace netdryrun::net

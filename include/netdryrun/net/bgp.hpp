@@ -18,6 +18,7 @@ struct SessionFamily {
     std::uint64_t accepted = 0; ///< The device's own counter, which can count paths.
     std::uint64_t sent = 0;
     std::uint64_t prefixes = 0; ///< Distinct, accepted and not stale. Only a PrefixCountQuery counts them.
+    std::set<Prefix> listed;    ///< What a PrefixListQuery asked for.
 
     bool operator==(const SessionFamily&) const = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/base/seconds.hpp"
+#include "netdryrun/net/address.hpp"
 
 #include <algorithm>
 #include <set>
@@ -22,9 +23,21 @@ struct IgpInterface {
     Seconds longest_silence{0}; ///< A neighbor that can become adjacent here is heard within this time.
 };
 
+/// A neighbor of an IGP, or a BFD peer, in any state.
+struct IgpNeighbor {
+    std::string vrf; ///< Empty where the router's answer does not say.
+    std::string interface;
+    std::string id; ///< Its router ID, its system's name, or a BFD peer's address.
+    std::vector<Address> addresses;
+    std::string state;
+    bool is_up = false;
+};
+
 struct IgpState {
     std::set<Adjacency> adjacencies;
     std::vector<IgpInterface> interfaces;
+    std::vector<IgpNeighbor> neighbors;
+    bool has_interface = false; ///< The one that an AdjacencyQuery names.
 
     std::size_t neighbors_on(const std::string& protocol, const std::string& interface) const {
         return static_cast<std::size_t>(std::ranges::count_if(adjacencies, [&](const Adjacency& adjacency) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "netdryrun/net/service.hpp"
 #include "netdryrun/net/state.hpp"
 
 #include <variant>
@@ -22,6 +21,13 @@ struct PrefixCountQuery {
 
 enum class Direction { accepted, advertised };
 
+/// The same `sessions` and, if they are countable, the prefixes of one unicast family, as `listed`.
+struct PrefixListQuery {
+    SessionQuery session;
+    std::string family;
+    Direction direction = Direction::accepted;
+};
+
 /// The routes to one prefix, in `vrfs`.
 struct RouteQuery {
     std::string vrf;
@@ -31,6 +37,11 @@ struct RouteQuery {
     std::size_t lookups = 1;     ///< How many such questions about the same table come together.
 
     bool involves_bgp() const { return protocol.empty() || protocol.starts_with("bgp"); }
+};
+
+/// The same routes, with their next hops.
+struct NextHopsQuery {
+    RouteQuery route;
 };
 
 /// The BGP paths to one prefix, in `vrfs`.
@@ -51,6 +62,51 @@ struct PingQuery {
     bool dont_fragment = false;
 
     std::string zoned_target() const { return zone.empty() ? target.str() : target.str() + "%" + zone; }
+};
+
+/// The same for a ping with `size` or `dont_fragment`.
+struct SizedPingQuery {
+    PingQuery ping;
+};
+
+/// `igp.neighbors` of one protocol, and `igp.has_interface`.
+struct AdjacencyQuery {
+    std::string vrf, protocol;
+    std::string interface; ///< May be empty.
+};
+
+/// Adds to `forwarding`.
+struct ForwardingQuery {
+    Packet packet;
+};
+
+/// Opens a port, unless it is open, and gives `listener`. A HeardQuery with the same token must follow.
+struct ListenQuery {
+    Service service;
+    std::string token;
+};
+
+/// `connection`
+struct ConnectQuery {
+    std::string vrf;
+    Service service;
+    std::string token;
+};
+
+/// Stops listening, and gives `has_heard`.
+struct HeardQuery {
+    Service service;
+    std::string token;
+};
+
+/// Adds to `vnis`, if there is such a VNI.
+struct VniQuery {
+    std::uint64_t vni = 0;
+};
+
+/// `command`: how a line for the shell ends.
+struct CommandQuery {
+    std::string line;
 };
 
 /// All that tells whether a router is at rest: every session, `igp`, `underway`, `update_delay` and
@@ -76,11 +132,15 @@ struct OriginatedQuery {
 struct BgpLeniencyQuery {};
 struct InterfacesQuery {};
 struct PortsQuery {};
+struct RouterNamesQuery {};
+struct AllVnisQuery {};
 struct SoftwareQuery {};
 
 using Query =
     std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery, TablesQuery,
-                 LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery>;
+                 LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery,
+                 PrefixListQuery, NextHopsQuery, SizedPingQuery, AdjacencyQuery, ForwardingQuery, ListenQuery,
+                 ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery>;
 
 struct Question {
     std::string node;

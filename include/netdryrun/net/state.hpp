@@ -1,8 +1,12 @@
 #pragma once
 
+#include "netdryrun/base/outcome.hpp"
+#include "netdryrun/net/forwarding.hpp"
 #include "netdryrun/net/igp.hpp"
 #include "netdryrun/net/interface.hpp"
+#include "netdryrun/net/service.hpp"
 #include "netdryrun/net/table.hpp"
+#include "netdryrun/net/vni.hpp"
 
 /// What devices report, in terms that no vendor owns.
 namespace netdryrun::net {
@@ -11,6 +15,8 @@ struct PingResult {
     std::uint64_t sent = 0;
     std::uint64_t replies = 0;
     std::string no_route; ///< Why nothing could be sent, if so.
+    std::string too_big;  ///< What a router on the way said of its size.
+    bool is_too_big_to_send = false;
 };
 
 /// Something that has yet to happen, and that keeps a lab from being at rest.
@@ -41,6 +47,14 @@ struct NodeState {
     Interfaces interfaces;
     Ports ports;
     std::vector<PingResult> pings;
+
+    std::set<std::string> router_names; ///< Its host name, and the IDs that its IGPs are given.
+    std::map<std::uint64_t, Vni> vnis;
+    std::map<Packet, Forwarding> forwarding;
+    std::optional<Listener> listener;
+    std::optional<Connection> connection;
+    std::optional<bool> has_heard; ///< Whether the listener got the attempt's datagram.
+    Outcome command;
 
     /// Empty if the node knows nothing about the prefix.
     const PrefixState& about(const std::string& vrf, const Prefix& prefix) const;

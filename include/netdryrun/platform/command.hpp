@@ -20,6 +20,9 @@ struct Cli {
     void (*remove_log_lines)(std::string& output) = nullptr;
 };
 
+/// Where a node has the probe (src/probe). A runtime puts it there before the first command that starts so.
+inline constexpr std::string_view probe_path = "/tmp/netdryrun-probe";
+
 class Intake;
 
 /// Something to run on a node.

@@ -31,6 +31,7 @@ public:
     Json at(std::string_view key) const;
 
     bool is_object() const { return value_ && value_->is_object(); }
+    bool is_list() const { return value_ && value_->is_array(); }
     bool is_empty_object() const { return is_object() && value_->get_object().empty(); }
     std::vector<std::pair<std::string, Json>> members() const;
     std::vector<Json> items() const;

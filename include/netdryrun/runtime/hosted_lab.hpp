@@ -52,7 +52,9 @@ private:
     /// The command line stays open for the checks, so asking it during the boot starts nothing more.
     Task<Outcome> ask_cli(const std::string& node, const platform::Command& command, Stop stop);
     Task<> run_exec_lines(const topology::Node& node, Boot& boot, Stop stop);
+    Task<> install_probe(const std::string& node, Stop stop);
 
+    std::set<std::string> with_probe_;
     Machine& machine_;
 };
 

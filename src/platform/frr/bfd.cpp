@@ -11,6 +11,8 @@ void add_bfd(const Reply& peers, net::NodeState& router) {
         const auto interface = entry["interface"].text(), status = entry.at("status").text();
         // A link-local address comes from a MAC address, which differs from boot to boot.
         const auto name = peer.is_link_local() ? "a link-local peer" : peer.str();
+        router.igp.neighbors.push_back(
+            {entry["vrf"].text(), interface, peer.str(), {peer}, status, status == "up"});
         if (status == "up")
             router.igp.adjacencies.insert({"bfd", interface, name});
         else if (status == "down" || status == "init")

@@ -22,6 +22,15 @@ public:
         return std::string(found.front());
     }
 
+    /// The lines that hold just an address.
+    std::vector<net::Address> addresses() const {
+        std::vector<net::Address> found;
+        for (const auto line : lines(text_))
+            if (const auto address = net::Address::parse(trim(line)))
+                found.push_back(*address);
+        return found;
+    }
+
     /// The longest of the levels' values for a timer.
     Seconds longest(std::string_view label) const {
         unsigned longest = 0;
@@ -86,6 +95,7 @@ void add_isis(const Reply& interfaces, const Reply& neighbors, net::NodeState& r
     for (const auto& entry : paragraphs_in(neighbors)) {
         const auto neighbor = one_line(entry.heading());
         const auto interface = entry.word_after("Interface: "), state = entry.word_after("State: ");
+        router.igp.neighbors.push_back({"", interface, neighbor, entry.addresses(), state, state == "Up"});
         if (state == "Up")
             router.igp.adjacencies.insert({"isis", interface, neighbor});
         if (!is_one_of(state, {"Up", "Down"}))

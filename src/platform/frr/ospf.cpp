@@ -14,6 +14,8 @@ struct OspfNeighbor {
     std::string own_role; ///< The state of this router's interface.
     Seconds election{0};  ///< How long an election there takes.
     bool is_flooding = false;
+    std::string vrf;
+    std::optional<net::Address> address;
 };
 
 void add_neighbor(OspfNeighbor neighbor, net::NodeState& router) {
@@ -27,6 +29,10 @@ void add_neighbor(OspfNeighbor neighbor, net::NodeState& router) {
         router.underway.push_back({name + " is " + one_line(state)});
     else if (neighbor.is_flooding)
         router.underway.push_back({name + " is still flooding"});
+    router.igp.neighbors.push_back(
+        {neighbor.vrf, neighbor.adjacency.interface, neighbor.adjacency.neighbor,
+         neighbor.address ? std::vector{*neighbor.address} : std::vector<net::Address>(), state,
+         state == "Full" || stays_two_way});
     if (!is_one_of(state, {"Down", "Attempt", "Init"}))
         router.igp.adjacencies.insert(std::move(neighbor.adjacency));
 }
@@ -79,13 +85,16 @@ void add_ospf(const Reply& interfaces, const Reply& neighbors, net::NodeState& r
                 const auto state = (entry["nbrState"] ? entry["nbrState"] : entry.at("state")).text();
                 const auto interface = by_vrf_and_name[{instance["vrfName"].text(), name}];
                 const auto age = entry["upTimeInMsec"];
-                add_neighbor({.adjacency = {"ospf", name, id},
-                              .state = state.substr(0, state.find('/')),
-                              .own_role = interface["state"].text(),
-                              .election = Seconds(interface["timerWaitSecs"].number().value_or(0)),
-                              .is_flooding = (age && milliseconds_in(age) < youngest_settled) ||
-                                             entry["linkStateRetransmissionListCounter"].number() > 0U},
-                             router);
+                add_neighbor(
+                    {.adjacency = {"ospf", name, id},
+                     .state = state.substr(0, state.find('/')),
+                     .own_role = interface["state"].text(),
+                     .election = Seconds(interface["timerWaitSecs"].number().value_or(0)),
+                     .is_flooding = (age && milliseconds_in(age) < youngest_settled) ||
+                                    entry["linkStateRetransmissionListCounter"].number() > 0U,
+                     .vrf = instance["vrfName"].text(),
+                     .address = (entry["ifaceAddress"] ? entry["ifaceAddress"] : entry["address"]).address()},
+                    router);
             }
         }
     }

@@ -199,11 +199,12 @@ net::Paths paths(const std::vector<Json>& entries) {
     return result;
 }
 
+bool has_live_path(Json entries) {
+    return std::ranges::any_of(entries.items(),
+                               [](Json path) { return !path["stale"].is_true() && !is_withdrawn(path); });
+}
+
 std::uint64_t live_prefixes(Json listing) {
-    const auto has_live_path = [](Json entries) {
-        return std::ranges::any_of(entries.items(),
-                                   [](Json path) { return !path["stale"].is_true() && !is_withdrawn(path); });
-    };
     std::uint64_t count = 0;
     if (!listing["numPrefix"]) {
         for (const auto& [prefix, entries] : listing.at("routes").members())

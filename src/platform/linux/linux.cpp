@@ -17,6 +17,24 @@ public:
 
 } // namespace
 
+bool Reader::operator()(const net::ForwardingQuery& query) {
+    const auto forwarding = read_forwarding(query.packet, dialogue_);
+    if (forwarding)
+        state_.forwarding[query.packet] = *forwarding;
+    return forwarding.has_value();
+}
+
+bool Reader::operator()(const net::CommandQuery& query) {
+    constexpr int not_executable = 126, not_found = 127;
+    const auto* reply = dialogue_.ask(Command::shell(query.line));
+    if (!reply)
+        return false;
+    if (reply->status == not_executable || reply->status == not_found)
+        throw Unready("the command did not run: {}", reply->complaint());
+    state_.command = static_cast<const Outcome&>(*reply);
+    return true;
+}
+
 const Platform& platform() {
     static const PlainHost host;
     return host;

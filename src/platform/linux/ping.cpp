@@ -93,21 +93,6 @@ net::PingResult not_sent_by_management() {
     return {0, 0, "no route: not sent, as it would leave by the management interface"};
 }
 
-// Silence proves nothing if no answer was possible.
-void require_answerable(const net::PingQuery& query) {
-    static const auto mapped = *net::Prefix::parse("::ffff:0:0/96");
-    const auto target = query.target.str();
-    if (query.count == 0)
-        throw Unready("ping did not run: count is 0");
-    if (query.target.needs_zone() && query.zone.empty())
-        throw Unready("ping did not run: {0} is link-local; name its interface, as in {0}%eth1", target);
-    if (mapped.contains(query.target))
-        throw Unready("ping did not run: {} is IPv4-mapped, which no node answers; use the IPv4 address",
-                      target);
-    if (target == "255.255.255.255")
-        throw Unready("ping did not run: {} is the broadcast address", target);
-}
-
 Pending<net::PingResult> ping_in_namespace(const Strings& launcher, const net::PingQuery& query,
                                            Dialogue& dialogue) {
     require_answerable(query);
@@ -133,6 +118,20 @@ Pending<net::PingResult> ping_in_vrf_device(const net::PingQuery& query, Dialogu
 }
 
 } // namespace
+
+void require_answerable(const net::PingQuery& query) {
+    static const auto mapped = *net::Prefix::parse("::ffff:0:0/96");
+    const auto target = query.target.str();
+    if (query.count == 0)
+        throw Unready("ping did not run: count is 0");
+    if (query.target.needs_zone() && query.zone.empty())
+        throw Unready("ping did not run: {0} is link-local; name its interface, as in {0}%eth1", target);
+    if (mapped.contains(query.target))
+        throw Unready("ping did not run: {} is IPv4-mapped, which no node answers; use the IPv4 address",
+                      target);
+    if (target == "255.255.255.255")
+        throw Unready("ping did not run: {} is the broadcast address", target);
+}
 
 Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery& query, Dialogue& dialogue) {
     require_answerable(query);

@@ -11,6 +11,12 @@ public:
     using linux_host::Reader::Reader;
     using linux_host::Reader::operator();
 
+    // It forwards without the kernel.
+    bool operator()(const net::SizedPingQuery&) = delete;
+    bool operator()(const net::ForwardingQuery&) = delete;
+    bool operator()(const net::ListenQuery&) = delete;
+    bool operator()(const net::ConnectQuery&) = delete;
+
     bool operator()(const net::SessionQuery& query) {
         if (!store(state_.sessions, sessions_in(query.vrf)))
             return false;

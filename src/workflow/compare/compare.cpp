@@ -203,6 +203,7 @@ private:
     }
 
     Task<> run_own_checks(Party& party, report::Report& report, engine::LiveLab& lab, Stop stop) {
+        co_await list_session_checks(lab, party.file, report, stop);
         const engine::CheckRun run{party.file.checks, report.checks, report.warnings, party.file.timeout};
         if (!party.file.checks.empty())
             co_await engine::run_checks(lab, run, party.progress, stop);

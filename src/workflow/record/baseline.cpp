@@ -34,9 +34,14 @@ std::vector<const net::Path*> tied_for_best(const net::Paths& paths) {
     return tied;
 }
 
+Keys ecmp_width(const net::Route& route) {
+    return route.next_hops.size() > 1 ? Keys{{"min_next_hops", route.next_hops.size()}} : Keys();
+}
+
 class BaselineWriter {
 public:
-    BaselineWriter(const diff::Snapshot& snapshot, RouteSelection routes) : routes_(std::move(routes)) {
+    BaselineWriter(const diff::Snapshot& snapshot, const Survey& survey, RouteSelection routes)
+        : routes_(std::move(routes)) {
         for (const auto& [node, router] : snapshot.routers)
             for (const auto& [vrf, table] : router.vrfs)
                 for (const auto& [prefix, state] : table)
@@ -49,6 +54,7 @@ public:
             left_out.push_back("the lab was not quiet: " + reason);
         for (const auto& [node, router] : snapshot.routers)
             add_router(node, router);
+        add_survey(survey);
         std::ranges::move(routes_.left_out(), std::back_inserter(left_out));
     }
 
@@ -75,6 +81,16 @@ private:
         checks.add(std::move(check));
     }
 
+    void add_survey(const Survey& survey) {
+        for (const auto& section : survey.sections) {
+            node_ = section.node;
+            comment(node_ + ": " + section.heading);
+            for (const auto& check : section.checks)
+                add(check.type, check.vrf, check.keys);
+        }
+        std::ranges::copy(survey.left_out, std::back_inserter(left_out));
+    }
+
     void add_router(const std::string& node, const net::NodeState& router) {
         node_ = node;
         comment(node + ": BGP sessions, and the prefixes that each brings");
@@ -85,7 +101,8 @@ private:
             for (const auto& [prefix, state] : table)
                 for (const auto& route : state.routes)
                     if (routes_.includes_next(node, vrf, prefix, route))
-                        add("route", vrf, {{"prefix", prefix.str()}, {"protocol", route.protocol}});
+                        add("route", vrf, {{"prefix", prefix.str()}, {"protocol", route.protocol}},
+                            ecmp_width(route));
         comment(node + ": default routes that it does not learn today");
         for (const auto& [vrf, table] : router.vrfs)
             add_guards(vrf, table, router);
@@ -176,9 +193,9 @@ private:
     std::string node_, pending_comment_;
 };
 
-Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot,
+Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, const Survey& survey,
                        const platform::LabDefinition& lab) {
-    BaselineWriter writer(snapshot, std::move(routes));
+    BaselineWriter writer(snapshot, survey, std::move(routes));
     auto document = YamlValue::map();
     document.comments = {
         fmt::format("Recorded by `netdryrun record` from lab {}.", one_line(lab.topology.name)),
@@ -202,13 +219,14 @@ Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot,
 
 } // namespace
 
-Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
+Baseline write_baseline(const diff::Snapshot& snapshot, const Survey& survey,
+                        const platform::LabDefinition& lab) {
     // Routes get the room in a check file that all else leaves.
-    const auto bare = baseline_with(RouteSelection(snapshot.routers, {}), snapshot, lab);
+    const auto bare = baseline_with(RouteSelection(snapshot.routers, {}), snapshot, survey, lab);
     const RouteSelection::Room room{input::most_list_entries -
                                         std::min(bare.checks, input::most_list_entries),
                                     largest_input - std::min(bare.text.size(), largest_input)};
-    return baseline_with(RouteSelection(snapshot.routers, room), snapshot, lab);
+    return baseline_with(RouteSelection(snapshot.routers, room), snapshot, survey, lab);
 }
 
 } // namespace netdryrun::workflow

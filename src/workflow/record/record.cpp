@@ -13,6 +13,14 @@ void refuse_to_overwrite(const fs::path& file, bool force) {
         throw Error("{} exists; --force replaces it", file.string());
 }
 
+Task<> observe(engine::LiveLab& lab, Seconds timeout, diff::Snapshot& snapshot, Survey& survey,
+               engine::Progress& progress, Stop stop) {
+    const Strings nothing_excluded;
+    snapshot = co_await capture_at_rest(lab, nothing_excluded, timeout, progress, stop);
+    if (!stop.stop_requested())
+        survey = co_await survey_lab(lab, snapshot);
+}
+
 } // namespace
 
 std::string Recording::outcome() const {
@@ -32,17 +40,17 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
     refuse_to_overwrite(recording.file, request.force);
 
     diff::Snapshot snapshot;
+    Survey survey;
     const Work work = [&](engine::LiveLab& live, const runtime::Boot& /*boot*/, Stop inner) {
         lab.platforms = live.platforms();
-        return process::into(snapshot,
-                             capture_at_rest(live, {}, request.timeout, progress, std::move(inner)));
+        return observe(live, request.timeout, snapshot, survey, progress, std::move(inner));
     };
     auto& report = recording.report;
     co_await with_lab(lab, request.options, labs, progress, work, report, stop);
     if (!report.error.empty())
         co_return recording;
 
-    const auto write = [&] { return write_baseline(std::exchange(snapshot, {}), lab); };
+    const auto write = [&] { return write_baseline(std::exchange(snapshot, {}), survey, lab); };
     auto baseline = co_await process::on_thread(write);
     recording.left_out = std::move(baseline.left_out);
     if (baseline.checks == 0) {

@@ -19,7 +19,7 @@ RouteSelection::RouteSelection(const diff::Routers& routers, Room room) {
             for (const auto& [prefix, state] : table)
                 for (const auto& route : state.routes)
                     if (deserves_a_check(route))
-                        ++kinds_[{node, vrf, route.protocol, prefix.is_v6()}].routes;
+                        kinds_[{node, vrf, route.protocol, prefix.is_v6()}].add(route);
     for (auto step = std::bit_floor(room.checks); step > 0; step /= 2)
         if (fits(of_each_kind_ + step, room))
             of_each_kind_ += step;
@@ -27,7 +27,7 @@ RouteSelection::RouteSelection(const diff::Routers& routers, Room room) {
 
 bool RouteSelection::fits(std::size_t of_each_kind, Room room) const {
     // A line with the longest prefix, less its names.
-    constexpr std::size_t ipv4_line = 85, ipv6_line = 112;
+    constexpr std::size_t ipv4_line = 85, ipv6_line = 112, ecmp_width = 20;
     Room needed;
     for (const auto& [kind, tally] : kinds_) {
         const auto checks = std::min(tally.routes, of_each_kind);
@@ -35,6 +35,7 @@ bool RouteSelection::fits(std::size_t of_each_kind, Room room) const {
         // One more line stands for the comment above them.
         needed.bytes += (checks + 1) * (kind.node.size() + kind.vrf.size() + kind.protocol.size() +
                                         (kind.is_v6 ? ipv6_line : ipv4_line));
+        needed.bytes += std::min(checks, tally.with_ecmp) * ecmp_width;
     }
     return needed.checks <= room.checks && needed.bytes <= room.bytes;
 }

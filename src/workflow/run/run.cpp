@@ -1,14 +1,19 @@
 #include "netdryrun/workflow/run/run.hpp"
 
 #include "netdryrun/engine/checking.hpp"
+#include "netdryrun/engine/session_matching.hpp"
 #include "netdryrun/workflow/scenario/queue.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
 namespace netdryrun::workflow {
 namespace {
 
-Task<> check_and_disturb(engine::LiveLab& lab, const engine::CheckRun& run, ScenarioQueue& scenarios,
-                         engine::Progress& progress, Stop stop) {
+Task<> check_and_disturb(engine::LiveLab& lab, check::CheckFile& file, const Options& options,
+                         report::Report& report, ScenarioQueue& scenarios, engine::Progress& progress,
+                         Stop stop) {
+    co_await list_session_checks(lab, file, report, stop);
+    progress.total = report.checks.size();
+    const engine::CheckRun run{file.checks, report.checks, report.warnings, file.timeout, options.fail_fast};
     co_await engine::run_checks(lab, run, progress, stop);
     co_await scenarios.run_on_main(lab, progress, stop);
 }
@@ -25,7 +30,14 @@ report::Report blank_report(const check::CheckFile& file, bool with_scenarios) {
     return report;
 }
 
-Task<report::Report> run(const check::CheckFile& file, const Options& options, runtime::LabSource& labs,
+Task<> list_session_checks(engine::LiveLab& lab, check::CheckFile& file, report::Report& report, Stop stop) {
+    const bool with_scenarios = report.checks.size() > file.checks.size();
+    const bool has_changed = co_await engine::match_sessions(lab, file, stop);
+    if (has_changed)
+        report.checks = blank_report(file, with_scenarios).checks;
+}
+
+Task<report::Report> run(check::CheckFile file, const Options& options, runtime::LabSource& labs,
                          engine::Progress& progress, Stop stop) {
     auto report = blank_report(file, options.run_scenarios != false);
     if (!file.scenarios.empty() && !options.deploy && !options.run_scenarios) {
@@ -39,10 +51,8 @@ Task<report::Report> run(const check::CheckFile& file, const Options& options, r
             {"scenarios_left_out", "", counted(file.scenarios.size(), "scenario") + " left out, as asked"});
     progress.total = report.checks.size();
     ScenarioQueue scenarios(file, options, report);
-    const engine::CheckRun main_checks{file.checks, report.checks, report.warnings, file.timeout,
-                                       options.fail_fast};
     const Work work = [&](engine::LiveLab& lab, const runtime::Boot& /*boot*/, Stop inner) {
-        return check_and_disturb(lab, main_checks, scenarios, progress, std::move(inner));
+        return check_and_disturb(lab, file, options, report, scenarios, progress, std::move(inner));
     };
     auto main_lab = process::finally(with_lab(file.lab, options, labs, progress, work, report, stop),
                                      [&] { scenarios.close(); });

@@ -1,6 +1,7 @@
 #include "netdryrun/workflow/scenario/queue.hpp"
 
 #include "netdryrun/engine/checking.hpp"
+#include "netdryrun/engine/session_matching.hpp"
 #include "netdryrun/workflow/scenario/scenario_run.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
@@ -21,10 +22,11 @@ struct ScenarioQueue::Copy {
 };
 
 ScenarioQueue::ScenarioQueue(const check::CheckFile& file, const Options& options, report::Report& report)
-    : file_(file), options_(options), report_(report), next_result_(file.checks.size()),
+    : file_(file), options_(options), report_(report),
       count_(report.checks.size() > file.checks.size() ? file.scenarios.size() : 0) {}
 
 Task<> ScenarioQueue::run_on_main(engine::LiveLab& lab, engine::Progress& progress, Stop stop) {
+    next_result_ = file_.checks.size();
     if (!std::ranges::all_of(std::span(report_.checks).first(file_.checks.size()),
                              &report::CheckResult::passed)) {
         if (!stop.stop_requested())
@@ -107,15 +109,18 @@ Task<> ScenarioQueue::run_copy(Copy& copy, runtime::LabSource& labs) {
 }
 
 Task<> ScenarioQueue::join_in(Copy& copy, engine::LiveLab& lab, Stop stop) {
+    auto own = file_; // The main lab may not have matched its sessions yet.
+    own.scenarios.clear();
+    co_await engine::match_sessions(lab, own, stop);
     engine::Progress unseen;
     const engine::RestTerms terms{.start = lab.now(),
                                   .deadline = lab.now() + file_.timeout,
                                   .settle = lab.timers().settle,
-                                  .meant_down = [this](const std::string& node, const net::Session& session) {
-                                      return check::is_expected_down(file_.checks, node, session);
+                                  .meant_down = [&](const std::string& node, const net::Session& session) {
+                                      return check::is_expected_down(own.checks, node, session);
                                   }};
     co_await engine::await_rest(lab, terms, unseen, stop);
-    const auto failure = co_await engine::first_positive_failure(lab, file_.checks, stop);
+    const auto failure = co_await engine::first_positive_failure(lab, own.checks, stop);
     while (!is_open_ && !stop.stop_requested())
         co_await opened_.wait(stop);
     if (failure)

@@ -19,7 +19,7 @@ Task<> RecoveryTimer::follow(std::size_t index, Stop done) {
     while (!done.stop_requested()) {
         auto taken = lab_.now();
         engine::Reading reading;
-        co_await lab_.read(expects.questions, reading);
+        co_await lab_.read(expects, reading);
         for (const auto& reply : reading.evidence)
             taken = std::max(taken, reply->taken);
         const bool is_true = reading.state.unreadable.empty() && expects.evaluate(reading.state).passed;

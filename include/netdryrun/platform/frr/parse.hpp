@@ -24,6 +24,9 @@ net::Routes routes(Json entries);
 /// One prefix's detailed paths, less those that are withdrawn.
 net::Paths paths(const std::vector<Json>& entries);
 
+/// Whether a prefix in a listing has a path that is neither stale nor withdrawn.
+bool has_live_path(Json entries);
+
 /// How many prefixes of `show bgp neighbors X routes json` have a path that is neither stale nor withdrawn.
 std::uint64_t live_prefixes(Json listing);
 

@@ -21,6 +21,12 @@ public:
     bool operator()(const net::OriginatedQuery& query);
     bool operator()(const net::BgpLeniencyQuery& query);
     bool operator()(const net::SoftwareQuery& query);
+    bool operator()(const net::PrefixListQuery& query);
+    bool operator()(const net::NextHopsQuery& query) { return (*this)(query.route); }
+    bool operator()(const net::AdjacencyQuery& query);
+    bool operator()(const net::RouterNamesQuery& query);
+    bool operator()(const net::VniQuery& query);
+    bool operator()(const net::AllVnisQuery& query);
 
 private:
     template <class... Args>

@@ -2,6 +2,7 @@
 
 #include "netdryrun/platform/linux/interfaces.hpp"
 #include "netdryrun/platform/linux/ping.hpp"
+#include "netdryrun/platform/linux/probe.hpp"
 #include "netdryrun/platform/platform.hpp"
 
 /// A plain Linux host, and what every platform leaves to Linux.
@@ -19,6 +20,18 @@ public:
         return store(state_.interfaces, read_interfaces(dialogue_));
     }
     bool operator()(const net::PortsQuery& /*query*/) { return store(state_.ports, read_ports(dialogue_)); }
+    bool operator()(const net::SizedPingQuery& query) { return add(read_sized_ping(query.ping, dialogue_)); }
+    bool operator()(const net::ForwardingQuery& query);
+    bool operator()(const net::ListenQuery& query) {
+        return store(state_.listener, start_listening(query, dialogue_));
+    }
+    bool operator()(const net::ConnectQuery& query) {
+        return store(state_.connection, read_connection(query, dialogue_));
+    }
+    bool operator()(const net::HeardQuery& query) {
+        return store(state_.has_heard, stop_listening(query, dialogue_));
+    }
+    bool operator()(const net::CommandQuery& query);
 
 protected:
     bool add(const Pending<net::PingResult>& ping) {

@@ -5,6 +5,9 @@
 
 namespace netdryrun::platform::linux_host {
 
+/// Throws Unready if no answer is possible, since silence would then prove nothing.
+void require_answerable(const net::PingQuery& query);
+
 /// Runs iputils or BusyBox ping behind `launcher`, such as `ip netns exec NAME`.
 Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery& query, Dialogue& dialogue);
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "netdryrun/diff/snapshot.hpp"
-#include "netdryrun/platform/lab_definition.hpp"
+#include "netdryrun/workflow/record/survey.hpp"
 
 namespace netdryrun::workflow {
 
@@ -12,6 +11,7 @@ struct Baseline {
     Strings left_out; ///< What could not be recorded. The file names it too.
 };
 
-Baseline write_baseline(const diff::Snapshot& snapshot, const platform::LabDefinition& lab);
+Baseline write_baseline(const diff::Snapshot& snapshot, const Survey& survey,
+                        const platform::LabDefinition& lab);
 
 } // namespace netdryrun::workflow

@@ -30,7 +30,12 @@ private:
         auto operator<=>(const Kind&) const = default;
     };
     struct Tally {
-        std::size_t routes = 0, asked = 0;
+        std::size_t routes = 0, with_ecmp = 0, asked = 0;
+
+        void add(const net::Route& route) {
+            ++routes;
+            with_ecmp += route.next_hops.size() > 1 ? 1 : 0;
+        }
     };
 
     bool fits(std::size_t of_each_kind, Room room) const;

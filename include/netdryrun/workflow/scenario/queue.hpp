@@ -34,7 +34,7 @@ private:
     const check::CheckFile& file_;
     const Options& options_;
     report::Report& report_;
-    std::size_t next_ = 0, next_result_, count_;
+    std::size_t next_ = 0, next_result_ = 0, count_;
     bool is_open_ = false;
     std::size_t in_progress_ = 0;
     process::Signal opened_, scenario_ended_;

@@ -1,0 +1,77 @@
+#include "netdryrun/platform/frr/reader.hpp"
+#include "netdryrun/platform/json.hpp"
+
+namespace netdryrun::platform::frr {
+namespace {
+
+net::Address vtep_in(Json address) {
+    if (!address.address())
+        not_understood("a VTEP has no address");
+    return *address.address();
+}
+
+// FRR 8 prints nothing at all where FRR 10 prints an empty object.
+Json evpn_answer(const Reply& reply) {
+    return reply.status == 0 && trim(reply.output).empty() ? Json() : Json::of(reply);
+}
+
+net::Vni layer_2_vni(Json entry, const net::Ports& ports) {
+    net::Vni vni;
+    const auto interface = entry["vxlanInterface"].text();
+    if (const auto& port = or_empty(ports, interface); !port.has_carrier)
+        vni.down_because = fmt::format("its interface {} is down", interface);
+    else if (port.joined_to.empty())
+        vni.down_because = fmt::format("its interface {} is in no bridge", interface);
+    // FRR 8 has the list under the name of the count.
+    if (const auto count = entry["numRemoteVteps"]; count.is_list())
+        std::ranges::transform(count.items(), std::inserter(vni.remote_vteps, vni.remote_vteps.end()),
+                               vtep_in);
+    else if (count.number().value_or(0) != entry["remoteVteps"].items().size())
+        not_understood("the remote VTEPs are not listed");
+    for (const auto vtep : entry["remoteVteps"].items())
+        vni.remote_vteps.insert(vtep_in(vtep.at("ip")));
+    return vni;
+}
+
+net::Vni layer_3_vni(Json entry, Json next_hops) {
+    net::Vni vni{entry.at("state").text() == "Up" ? "" : "its interfaces are missing or down", {}};
+    for (const auto& [key, next_hop] : next_hops.members())
+        if (next_hop.is_object())
+            vni.remote_vteps.insert(vtep_in(next_hop.at("nexthopIp")));
+    return vni;
+}
+
+} // namespace
+
+bool Reader::operator()(const net::VniQuery& query) {
+    const auto* reply = show("evpn vni {} json", query.vni);
+    if (!reply)
+        return false;
+    const auto entry = evpn_answer(*reply);
+    if (!entry || entry.is_empty_object())
+        return true;
+    if (entry.at("vni").number() != query.vni)
+        not_understood("it is about another VNI");
+    if (entry.at("type").text() == "L3") {
+        const auto* next_hops = show("evpn next-hops vni {} json", query.vni);
+        if (next_hops)
+            state_.vnis[query.vni] = layer_3_vni(entry, evpn_answer(*next_hops));
+        return next_hops != nullptr;
+    }
+    const auto ports = linux_host::read_ports(dialogue_);
+    if (ports)
+        state_.vnis[query.vni] = layer_2_vni(entry, *ports);
+    return ports.has_value();
+}
+
+bool Reader::operator()(const net::AllVnisQuery& /*query*/) {
+    const auto* reply = show("evpn vni json");
+    if (!reply)
+        return false;
+    bool is_complete = true;
+    for (const auto& [key, entry] : evpn_answer(*reply).members())
+        is_complete &= (*this)(net::VniQuery{*entry.at("vni").number()});
+    return is_complete;
+}
+
+} // namespace netdryrun::platform::frr

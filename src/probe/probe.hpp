@@ -1,0 +1,121 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <netinet/in.h>
+#include <unistd.h>
+
+/// A small program that netdryrun copies into a node, for what the node's own tools may not be able to do.
+///
+///     netdryrun-probe VERB KEY=VALUE...
+///
+/// It prints one JSON object. If it cannot do what it was asked, it says why on standard error and fails.
+namespace netdryrun::probe {
+
+using Options = std::map<std::string, std::string>;
+using Clock = std::chrono::steady_clock;
+using namespace std::chrono_literals;
+
+/// `result`, unless it is negative. Then this throws, with `errno`'s text.
+int checked(long result, const std::string& what);
+
+class Socket {
+public:
+    Socket() = default;
+    explicit Socket(int number) : number_(number) {}
+    Socket(int family, int type, int protocol = 0);
+    Socket(Socket&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Socket& operator=(Socket&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Socket() {
+        if (number_ >= 0)
+            close(number_);
+    }
+
+    int get() const { return number_; }
+    bool is_open() const { return number_ >= 0; }
+    void set(int level, int option, int value) const;
+    /// Closing it then leaves nothing behind that would keep the port taken.
+    void reset_on_close() const;
+    /// False if the deadline comes first.
+    bool await(short events, Clock::time_point deadline) const;
+
+private:
+    int number_ = -1;
+};
+
+/// An address and a port.
+class Endpoint {
+public:
+    Endpoint() = default;
+    explicit Endpoint(const std::string& address, const std::string& port = "0");
+    Endpoint(int family, std::string_view address_bytes);
+
+    int family() const { return storage_.ss_family; }
+    bool is_v6() const { return family() == AF_INET6; }
+    std::string_view bytes() const;
+    std::string str() const;
+    sockaddr* raw() { return reinterpret_cast<sockaddr*>(&storage_); }
+    const sockaddr* raw() const { return reinterpret_cast<const sockaddr*>(&storage_); }
+    socklen_t size() const { return is_v6() ? sizeof(sockaddr_in6) : sizeof(sockaddr_in); }
+
+private:
+    sockaddr_storage storage_{};
+};
+
+/// The next packet on a raw socket, less its IP header. Empty if there is none.
+std::string receive_raw(const Socket& socket, Endpoint& sender);
+
+/// Builds a JSON object.
+class Answer {
+public:
+    Answer& with(const char* key, std::string_view text);
+    Answer& with(const char* key, long number) { return with_json(key, std::to_string(number)); }
+    Answer& with_flag(const char* key, bool flag) { return with_json(key, flag ? "true" : "false"); }
+    Answer& with(const char* key, const std::vector<Answer>& list);
+    std::string str() const { return "{" + members_ + "}\n"; }
+
+private:
+    Answer& with_json(const char* key, const std::string& json);
+
+    std::string members_;
+};
+
+/// Whether `error` is how the kernel says that it has no route, or one that drops packets.
+bool means_no_route(int error);
+
+/// Moves this process into a network namespace that `ip netns` knows. False if there is none of that name.
+bool enter_namespace(const std::string& name);
+
+/// Where packets start: what the options `vrf`, `source` and `avoid` say.
+class Origin {
+public:
+    explicit Origin(Options& options);
+
+    Socket open(int family, int type, int protocol = 0) const;
+    /// Why nothing may or can be sent to the target. Empty if it can.
+    std::string obstacle_to(const Endpoint& target) const;
+
+    std::string source;
+    int vrf_device = 0;
+    int avoided_device = 0; ///< The management interface, by which nothing may leave.
+};
+
+std::string ping(Options& options);
+std::string connect(Options& options);
+std::string listen(Options& options);
+std::string release(Options& options);
+std::string route(Options& options);
+
+// What a UDP `connect` sends before its token, and what the listener answers before it.
+inline constexpr std::string_view udp_question = "netdryrun asks ", udp_answer = "netdryrun heard ";
+
+} // namespace netdryrun::probe
