@@ -1,6 +1,7 @@
 #!/bin/sh
 # Gives r1 a VRF. It is a namespace, which needs no kernel support.
 set -e
+touch /etc/frr/vtysh.conf # Or vtysh complains before every answer.
 ip netns add red
 ip link set tored netns red
 ip -n red link set lo up

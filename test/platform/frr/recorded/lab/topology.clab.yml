@@ -4,9 +4,10 @@ mgmt: {skip-when-unused: true}
 topology:
   defaults:
     kind: linux
-    image: netdryrun-test-frr:10
+    image: netdryrun-test-frr:10-busybox
     image-pull-policy: never
     network-mode: none
+    privileged: false
     cap-add: [NET_ADMIN, NET_RAW, SYS_ADMIN]
   nodes:
     r1:
