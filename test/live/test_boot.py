@@ -8,6 +8,7 @@ from harness import IMAGE, host_has_frr_10, route
 
 STATIC = "ip route 10.9.0.0/16 blackhole\n"
 HAS_STATIC = route("r1", "10.9.0.0/16")
+NO_REPLY = {"type": "ping", "node": "r1", "target": "192.0.2.1", "expect": "failure"}
 EVPN = "router bgp 1\n address-family l2vpn evpn\n  advertise-all-vni\n  vni 100\n   rd {}\n"
 OSPF = "interface lo\n ip ospf area 0\nexit\nrouter ospf\n"
 BFD = "router bgp 1\n neighbor 10.0.0.2 remote-as 2\n neighbor 10.0.0.2 bfd\n"
@@ -128,7 +129,7 @@ def test_a_container_is_a_router_if_it_runs_frr_and_a_host_if_it_only_inherits_a
     docker.router("r1", STATIC + "bogus\n", image=renamed_image)
     docker.nodes["r1"]["binds"].pop(0)
     docker.nodes["h1"] = {"image": renamed_image, "cmd": "sleep infinity", "binds": ["r1/daemons:/etc/frr/daemons"]}
-    result = docker.run({"type": "ping", "node": "h1", "target": "192.0.2.1", "expect": "failure"}, options=["--allow-boot-errors"])
+    result = docker.run({**NO_REPLY, "node": "h1"}, options=["--allow-boot-errors"])
     assert result.status == "passed" and result.warnings("boot_error") == ["r1/frr.conf:2: FRR rejected 'bogus' (unknown command)"]
 
 
@@ -148,18 +149,18 @@ def test_zebra_gets_a_second_start_but_no_third(docker):
     assert {node for node, _, _ in errors_of(result)} == {"r2"}
 
 
-def test_what_containerlab_only_logs_is_an_error(docker):
+def test_what_containerlab_only_logs_is_an_error(docker, renamed_image):
     def stage(command):
         return {"configure": {"exec": [{"command": command, "phase": "on-exit"}]}}
 
     # A lab with a host node waits for all others, by a lock on the docker program. This one has its own.
     wrapper = docker.write("../own/docker", f'#!/bin/sh\nexec {shutil.which("docker")} "$@"\n', 0o755)
     docker.env["PATH"] = f"{wrapper.parent}:{docker.env['PATH']}"
-    docker.router("r1", STATIC, stages=stage("true"))
-    docker.router("r2", STATIC, stages=stage("false"))
+    for name, command in ("r1", "true"), ("r2", "false"):
+        docker.host(name, image=renamed_image, cmd="sleep infinity", stages=stage(command))
     for name, line in ("good", f"touch {docker.folder}/ran"), ("failing", "false"), ("missing", "no-such-program"):
         docker.nodes[name] = {"kind": "host", "exec": [line]}
-    assert sorted(node for node, _, _ in errors_of(docker.run(HAS_STATIC))) == ["failing", "missing", "r2"]
+    assert sorted(node for node, _, _ in errors_of(docker.run(NO_REPLY))) == ["failing", "missing", "r2"]
     assert (docker.folder / "ran").exists()
 
 
