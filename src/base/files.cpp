@@ -93,6 +93,11 @@ bool is_within(const fs::path& path, const fs::path& folder) {
     return !relative.empty() && *relative.begin() != "..";
 }
 
+std::string as_the_user_knows(const fs::path& file) {
+    const auto here = fs::current_path();
+    return (is_within(file, here) ? file.lexically_relative(here) : file).string();
+}
+
 std::string sha256(std::string_view bytes) {
     Sha256 hash;
     hash.add(bytes);

@@ -1,6 +1,7 @@
 #include "netdryrun/check/search.hpp"
 #include "netdryrun/cli/console.hpp"
 #include "netdryrun/cli/settings.hpp"
+#include "netdryrun/explain/explain.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 
 namespace netdryrun::cli {
@@ -16,6 +17,8 @@ int validate(const Settings& settings) {
                 for (const auto& warning : check.warnings)
                     console.warn(
                         {warning.code, input::locate(file.lab.path.string(), {check.line, 0}), warning.text});
+            for (const auto& warning : explain::undefined_policies(file.lab))
+                console.warn(warning);
             console.say(Tone::good, "valid:",
                         fmt::format(" {}: {} on lab {} ({})", file.lab.path.string(),
                                     counted(checks.size(), "check"), one_line(file.lab.topology.name),

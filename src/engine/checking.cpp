@@ -1,5 +1,7 @@
 #include "netdryrun/engine/checking.hpp"
 
+#include "netdryrun/engine/explaining.hpp"
+
 namespace netdryrun::engine {
 namespace {
 
@@ -218,6 +220,7 @@ private:
 Task<> run_checks(LiveLab& lab, const CheckRun& run, Progress& progress, Stop stop) {
     Checker checker(lab, run, progress, stop);
     co_await checker.run();
+    co_await explain_failures(lab, run, stop);
 }
 
 Task<std::optional<report::CheckResult>>

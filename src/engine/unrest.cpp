@@ -1,10 +1,12 @@
 #include "netdryrun/engine/unrest.hpp"
 
-#include "netdryrun/engine/segments.hpp"
 #include "netdryrun/platform/table.hpp"
+#include "netdryrun/topology/segments.hpp"
 
 namespace netdryrun::engine {
 namespace {
+
+using topology::Place;
 
 struct DownSession {
     std::string node, peer;
@@ -113,7 +115,7 @@ void sort_out_sessions(const net::LabState& state, const topology::Topology& top
 // good, so they are awaited only as long as it takes to be heard.
 void sort_out_igp_interfaces(const net::LabState& state, const topology::Topology& topology,
                              LooseEnds& ends) {
-    const Segments segments(topology, state);
+    const topology::Segments segments(topology, state);
     std::set<Place> linked, with_unread_router;
     for (const auto& link : topology.links) {
         for (const auto& end : link.ends) {

@@ -1,4 +1,5 @@
 #include "netdryrun/embedded/netdryrun.schema.json.hpp"
+#include "netdryrun/explain/explain.hpp"
 #include "netdryrun/mcp/result.hpp"
 #include "netdryrun/mcp/tools.hpp"
 #include "netdryrun/process/thread.hpp"
@@ -64,6 +65,8 @@ Task<boost::json::object> validate(Call& call) {
     auto report = workflow::blank_report(file);
     const auto hash = [&] { return workflow::hash_files(file.lab); };
     report.tested = co_await process::on_thread(hash);
+    const auto look_for_gaps = [&] { return explain::undefined_policies(file.lab); };
+    report.warnings = co_await process::on_thread(look_for_gaps);
     // Not `passed`, and so not its verdict either: nothing has been tested.
     auto result = result_of(report, {});
     result["status"] = "valid";

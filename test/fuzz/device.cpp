@@ -69,7 +69,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         net::InterfacesQuery{},
         net::PortsQuery{},
         net::AllVnisQuery{},
-        net::SoftwareQuery{}};
+        net::SoftwareQuery{},
+        net::ConfigurationQuery{},
+        net::KernelQuery{},
+        net::RecipientsQuery{"default", {}}};
     for (const auto* each : platform::all_platforms())
         for (const auto& query : queries)
             attempt({data, size}, [&](const auto& device) {

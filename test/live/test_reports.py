@@ -28,7 +28,8 @@ def test_every_form_shows_the_failure_and_keeps_text_as_text(netns):
     assert (netns.folder / "summary.md").read_text() == f"earlier\n{page}\n"
 
     commands = [line for line in result.output.splitlines() if line.lstrip().startswith("::")]
-    assert len(commands) == 1 and commands[0].startswith(f"::error file=lab/netdryrun.yml,line={result.report['checks'][1]['line']},")
+    network_line = (netns.folder / "r1/frr.conf").read_text().splitlines().index("  network 192.168.1.0/24") + 1
+    assert len(commands) == 1 and commands[0].startswith(f"::error file=lab/r1/frr.conf,line={network_line},")
 
     web_page = (netns.folder / "r.html").read_text()
     assert "<img" not in web_page and not re.search(r"https?://", web_page)

@@ -37,6 +37,9 @@ private:
 /// Whether `path` is `folder` or lies below it. Both must be canonical.
 bool is_within(const fs::path& path, const fs::path& folder);
 
+/// A canonical path, relative to the working folder if it lies below that.
+std::string as_the_user_knows(const fs::path& file);
+
 std::string sha256(std::string_view bytes);
 
 /// Throws Error if the file cannot be read.

@@ -17,10 +17,12 @@ struct CheckRun {
     /// Then positive checks must hold too, since they may be left over from before, and a session that is
     /// down is the fault's doing.
     bool is_under_fault = false;
+    std::vector<topology::Endpoint> cuts; ///< The links that the fault has taken down.
 };
 
 /// Runs the positive checks, waits for rest, runs the post-convergence checks, soaks, and confirms that what
-/// has passed is still true. Throws Error if all is, but a router cannot be read.
+/// has passed is still true. Then it explains what has failed. Throws Error if all is, but a router cannot be
+/// read.
 Task<> run_checks(LiveLab& lab, const CheckRun& run, Progress& progress, Stop stop);
 
 /// Runs the positive checks until they first pass. Gives the first that failed, if any.

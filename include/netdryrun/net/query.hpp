@@ -129,6 +129,14 @@ struct OriginatedQuery {
     Strings families;
 };
 
+/// The BGP paths to one prefix, in `vrfs`, and its `recipients`.
+struct RecipientsQuery {
+    std::string vrf;
+    Prefix prefix;
+};
+
+struct ConfigurationQuery {};
+struct KernelQuery {};
 struct BgpLeniencyQuery {};
 struct InterfacesQuery {};
 struct PortsQuery {};
@@ -140,7 +148,8 @@ using Query =
     std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery, TablesQuery,
                  LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery,
                  PrefixListQuery, NextHopsQuery, SizedPingQuery, AdjacencyQuery, ForwardingQuery, ListenQuery,
-                 ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery>;
+                 ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery,
+                 RecipientsQuery, ConfigurationQuery, KernelQuery>;
 
 struct Question {
     std::string node;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "netdryrun/base/outcome.hpp"
+#include "netdryrun/net/configuration.hpp"
 #include "netdryrun/net/forwarding.hpp"
 #include "netdryrun/net/igp.hpp"
 #include "netdryrun/net/interface.hpp"
+#include "netdryrun/net/kernel.hpp"
 #include "netdryrun/net/service.hpp"
 #include "netdryrun/net/table.hpp"
 #include "netdryrun/net/vni.hpp"
@@ -43,9 +45,12 @@ struct NodeState {
     std::string too_large;               ///< Why `vrfs` was not read, if a table is past the limit.
     std::set<std::pair<std::string, Address>> unrouted; ///< In a VRF, an address that no route leads to.
     std::set<Prefix> originated;
+    std::set<std::string> recipients;           ///< The neighbors to which a prefix is advertised.
+    std::optional<Configuration> configuration; ///< The running one.
 
     Interfaces interfaces;
     Ports ports;
+    Kernel kernel;
     std::vector<PingResult> pings;
 
     std::set<std::string> router_names; ///< Its host name, and the IDs that its IGPs are given.

@@ -33,6 +33,11 @@ public:
 
     /// The addresses that the node's files give to its interfaces.
     virtual std::set<net::Address> declared_addresses(const Node& /*node*/) const { return {}; }
+    /// What the node's files say, each line with its place in them.
+    virtual net::Configuration configuration(const topology::Topology& /*topology*/,
+                                             const Node& /*node*/) const {
+        return {};
+    }
     /// The route protocols that it can report.
     virtual Strings protocols() const { return {}; }
 

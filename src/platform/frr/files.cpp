@@ -108,11 +108,6 @@ ConfigFile load_config_file(const Node& node, const std::string& path) {
     return file;
 }
 
-std::string as_the_user_knows(const fs::path& file) {
-    const auto here = fs::current_path();
-    return (is_within(file, here) ? file.lexically_relative(here) : file).string();
-}
-
 bool is_named_in_commands(const Node& node, const std::string& path) {
     const auto name = fs::path(path).filename().string();
     const auto switches = daemons_file_text(node);

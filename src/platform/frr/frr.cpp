@@ -1,5 +1,6 @@
 #include "netdryrun/platform/frr/frr.hpp"
 
+#include "netdryrun/platform/frr/configuration.hpp"
 #include "netdryrun/platform/frr/files.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
 
@@ -32,6 +33,10 @@ public:
 
     std::set<net::Address> declared_addresses(const Node& node) const override {
         return linux_host::addresses_assigned_by(configuration_text(node));
+    }
+
+    net::Configuration configuration(const topology::Topology& topology, const Node& node) const override {
+        return written_configuration(topology, node);
     }
 
     Strings protocols() const override {

@@ -13,6 +13,9 @@ public:
     std::set<net::Address> declared_addresses(const Node& node) const override {
         return addresses_assigned_by(exec_text(node));
     }
+    net::Configuration configuration(const topology::Topology& topology, const Node& node) const override {
+        return {.commands = setup_commands(topology, node)};
+    }
 };
 
 } // namespace

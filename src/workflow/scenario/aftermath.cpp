@@ -1,13 +1,13 @@
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
-#include "netdryrun/engine/segments.hpp"
+#include "netdryrun/topology/segments.hpp"
 
 #include <fmt/format.h>
 
 namespace netdryrun::workflow {
 namespace {
 
-using engine::Place;
+using topology::Place;
 
 std::vector<Place> places_with(const std::optional<net::Address>& address, const net::LabState& state) {
     std::vector<Place> places;
@@ -55,7 +55,7 @@ public:
 
 private:
     const net::LabState& before_;
-    engine::Segments whole_, cut_, whole_routed_, cut_routed_;
+    topology::Segments whole_, cut_, whole_routed_, cut_routed_;
 };
 
 } // namespace

@@ -62,6 +62,8 @@ private:
         for (auto& result : job_.results) {
             if (result.passed || !result.finished)
                 result.detail = one_line(reason, 400);
+            if (!result.why)
+                result.why = {.text = one_line(reason, 400)};
             result.passed = false;
             result.finished = true;
             result.recovery.reset();
@@ -102,8 +104,8 @@ private:
                 fail_all(fmt::format("the fault could not be shown to take effect: {}", error.what()));
             co_return;
         }
-        const engine::CheckRun run{scenario_.checks,  job_.results,           job_.warnings,
-                                   job_.file.timeout, job_.options.fail_fast, true};
+        const engine::CheckRun run{scenario_.checks,       job_.results, job_.warnings, job_.file.timeout,
+                                   job_.options.fail_fast, true,         scenario_.cuts};
         co_await engine::run_checks(lab_, run, progress_, stop_);
         for (std::size_t i = 0; i < job_.results.size(); ++i)
             recovery_.fill_in(i, job_.results[i]);

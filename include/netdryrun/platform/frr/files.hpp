@@ -67,8 +67,6 @@ struct ConfigFile {
 /// It has no statements if the lab gives the node nothing at `path`.
 ConfigFile load_config_file(const Node& node, const std::string& path);
 
-std::string as_the_user_knows(const fs::path& file);
-
 /// Whether the node's commands or its daemons' options name the file, and so may use it.
 bool is_named_in_commands(const Node& node, const std::string& path);
 

@@ -21,6 +21,8 @@ public:
     bool operator()(const net::OriginatedQuery& query);
     bool operator()(const net::BgpLeniencyQuery& query);
     bool operator()(const net::SoftwareQuery& query);
+    bool operator()(const net::ConfigurationQuery& query);
+    bool operator()(const net::RecipientsQuery& query);
     bool operator()(const net::PrefixListQuery& query);
     bool operator()(const net::NextHopsQuery& query) { return (*this)(query.route); }
     bool operator()(const net::AdjacencyQuery& query);

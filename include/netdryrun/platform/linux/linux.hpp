@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/platform/linux/interfaces.hpp"
+#include "netdryrun/platform/linux/kernel.hpp"
 #include "netdryrun/platform/linux/ping.hpp"
 #include "netdryrun/platform/linux/probe.hpp"
 #include "netdryrun/platform/platform.hpp"
@@ -20,6 +21,9 @@ public:
         return store(state_.interfaces, read_interfaces(dialogue_));
     }
     bool operator()(const net::PortsQuery& /*query*/) { return store(state_.ports, read_ports(dialogue_)); }
+    bool operator()(const net::KernelQuery& /*query*/) {
+        return store(state_.kernel, read_kernel(dialogue_));
+    }
     bool operator()(const net::SizedPingQuery& query) { return add(read_sized_ping(query.ping, dialogue_)); }
     bool operator()(const net::ForwardingQuery& query);
     bool operator()(const net::ListenQuery& query) {

@@ -1,9 +1,9 @@
-#include "netdryrun/engine/segments.hpp"
+#include "netdryrun/topology/segments.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::topology {
 
-Segments::Segments(const topology::Topology& topology, const net::LabState& state,
-                   const std::vector<topology::Endpoint>& cuts, bool routed) {
+Segments::Segments(const Topology& topology, const net::LabState& state, const std::vector<Endpoint>& cuts,
+                   bool routed) {
     for (const auto& link : topology.links) {
         const bool is_cut = std::ranges::any_of(
             cuts, [&](const auto& end) { return topology.link_at(end.node, end.interface) == &link; });
@@ -33,4 +33,4 @@ void Segments::join(const Place& a, const Place& b) {
         parents_.emplace(root_of(a), root_of(b));
 }
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::topology

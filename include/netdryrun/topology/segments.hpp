@@ -3,7 +3,7 @@
 #include "netdryrun/net/state.hpp"
 #include "netdryrun/topology/topology.hpp"
 
-namespace netdryrun::engine {
+namespace netdryrun::topology {
 
 using Place = std::pair<std::string, std::string>; ///< A node and one of its interfaces.
 
@@ -12,8 +12,8 @@ class Segments {
 public:
     /// `state` has the nodes' ports. If `routed`, a node passes traffic between all its interfaces, and its
     /// own place is `{node, ""}`.
-    Segments(const topology::Topology& topology, const net::LabState& state,
-             const std::vector<topology::Endpoint>& cuts = {}, bool routed = false);
+    Segments(const Topology& topology, const net::LabState& state, const std::vector<Endpoint>& cuts = {},
+             bool routed = false);
 
     bool connect(const Place& a, const Place& b) const { return root_of(a) == root_of(b); }
 
@@ -26,4 +26,4 @@ private:
     std::map<Place, Place> parents_;
 };
 
-} // namespace netdryrun::engine
+} // namespace netdryrun::topology

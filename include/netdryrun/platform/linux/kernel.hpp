@@ -1,0 +1,15 @@
+#pragma once
+
+#include "netdryrun/net/configuration.hpp"
+#include "netdryrun/net/kernel.hpp"
+#include "netdryrun/platform/dialogue.hpp"
+#include "netdryrun/topology/topology.hpp"
+
+namespace netdryrun::platform::linux_host {
+
+Pending<net::Kernel> read_kernel(Dialogue& dialogue);
+
+/// The node's `exec` lines, and the lines of the user's files that they name.
+std::vector<net::ConfigLine> setup_commands(const topology::Topology& topology, const topology::Node& node);
+
+} // namespace netdryrun::platform::linux_host
