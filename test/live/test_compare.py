@@ -176,7 +176,8 @@ def test_a_recorded_file_passes_and_then_catches_a_leak(lab):
     assert [check for check in checks if check["node"] == "r1"] == [
         session("r1", "10.0.12.2"), {"type": "bgp_prefixes", "node": "r1", "neighbor": "10.0.12.2", "exact": 2},
         route("r1", "192.168.2.0/24", protocol="bgp"), route("r1", "192.168.3.0/24", protocol="bgp"),
-        route("r1", "0.0.0.0/0", protocol="bgp", present=False)]
+        route("r1", "0.0.0.0/0", protocol="bgp", present=False),
+        {"type": "bgp_advertised", "node": "r1", "neighbor": "10.0.12.2", "exact": 3, "only": [f"192.168.{n}.0/24" for n in (1, 2, 3)]}]
     assert record(lab, "lab.clab.yml") == (2, "netdryrun: netdryrun.yml exists; --force replaces it\n")
     lab.keep()
     lab.exec("r3", "vtysh", "-c", "conf", "-c", "router bgp", "-c", "neighbor 10.0.23.2 shutdown")
