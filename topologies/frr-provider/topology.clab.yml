@@ -30,8 +30,8 @@ topology:
     ce2:
       group: router
       exec:
-        # No SSH from outside. FRR's image has no nft or iptables, so this is a routing rule.
-        - ip rule add iif eth1 ipproto tcp dport 22 prohibit
+        # No SSH (TCP 22) from outside. FRR's image has no nft or iptables, so this is a routing rule.
+        - ip rule add iif eth1 ipproto 6 dport 22 prohibit
     h1:
       group: host
       exec:
