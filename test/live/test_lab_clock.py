@@ -114,20 +114,24 @@ def test_tcp_gets_to_send_again_what_a_short_outage_lost(netns):
     assert netns.run(UP, options=["--clock", "lab"]).status == "passed"
 
 
-@pytest.mark.parametrize("example, status", [("frr-bgp", "passed"), ("frr-bgp-leak", "failed"), ("frr-resilience", "passed")])
-def test_frr_10_follows_the_lab_clock(standin, example, status):
-    """netdryrun itself runs in the container, so its nodes have that FRR and BusyBox. It brings its own libraries."""
-    standin.runtime = "netns"
-    folder, libraries = standin.copy_example(example).folder, standin.folder / "libraries"
+def test_frr_10_follows_the_lab_clock(standin, tmp_path):
+    """netdryrun runs with the image's /usr in place of this machine's, so its nodes have that FRR and BusyBox."""
+    root, libraries = tmp_path / "image", tmp_path / "libraries"
+    root.mkdir()
+    subprocess.run(f'id=$(docker create --network none {IMAGE}) && docker export "$id" | tar -x -C {root} usr; docker rm "$id"',
+                   shell=True, check=True)
     libraries.mkdir()
     for line in subprocess.check_output(["ldd", PROGRAM], text=True).splitlines():
         if re.match(r"\s*lib(boost|fmt|yaml|pugi|.*san\.)", line):
             shutil.copy(line.split()[2], libraries)
-    inside = ["docker", "run", "--rm", "--privileged", "--network", "none", "--entrypoint", "/netdryrun", "--workdir", folder,
-              "--volume", f"{PROGRAM}:/netdryrun:ro", "--volume", f"{folder}:{folder}", "--env", f"LD_LIBRARY_PATH={libraries}", IMAGE]
-    result = standin.run(options=["--clock", "lab"], timers=[], program=inside)
-    assert result.status == status and result.report["duration_s"] > 20
-    assert result.report["environment"]["nodes"]["r1"]["software"].startswith("FRR 10.")
+    swap = f'mount --bind {root}/usr /usr && LD_LIBRARY_PATH={libraries} exec "$0" "$@"'
+    standin.runtime = "netns"
+    for example, status in ("frr-bgp", "passed"), ("frr-bgp-leak", "failed"), ("frr-resilience", "passed"):
+        result = standin.copy_example(example).run(options=["--clock", "lab"], timers=[],
+                                                   program=["unshare", "--map-root-user", "--mount", "--net", "sh", "-c", swap, PROGRAM])
+        assert result.status == status and result.report["duration_s"] > 20
+        assert result.report["environment"]["nodes"]["r1"]["software"].startswith("FRR 10.")
+    shutil.rmtree(root)
 
 
 def tool(name, *arguments):
