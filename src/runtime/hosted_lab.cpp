@@ -61,10 +61,22 @@ Task<platform::Processes> HostedLab::processes_if_any(const std::string& node, S
     }
 }
 
+// The time cannot move while other nodes wait for this one's place.
+Task<Outcome> HostedLab::let_time_pass(Seconds length, process::Limit::Place& place, Stop stop) {
+    if (!clock().is_real()) {
+        place.reset();
+        co_await clock().sleep_until(clock().now() + length, stop);
+        place = co_await process::enter(machine_.booting_nodes(), clock(), stop);
+    }
+    co_return Outcome();
+}
+
 Task<> HostedLab::run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop) {
-    const auto place = co_await process::enter(machine_.booting_nodes(), clock(), stop);
+    auto place = co_await process::enter(machine_.booting_nodes(), clock(), stop);
     const platform::Script::Procedure procedure = [&](platform::Script& script) { boot.add(step(script)); };
     const CommandRunner runner = [&](const platform::Command& command) {
+        if (command.argv.empty())
+            return let_time_pass(command.waits, place, stop);
         return command.cli ? ask_cli(node.name, command, stop) : run_once(node.name, command.argv, stop);
     };
     co_await perform(node.name, procedure, runner);

@@ -20,6 +20,10 @@ public:
     /// Its output. If it fails, this throws Error saying "cannot `purpose`".
     const std::string& must_run(const Command& command, std::string_view purpose);
 
+    /// In a boot step, stands for the time that the commands so far take on a real clock, and a lab clock
+    /// does not count. It is a command with no words.
+    void let_time_pass(Seconds length) { run({.waits = length}); }
+
     /// Calls the procedure. Gives the command that it waits for, or nothing if it has reached its end.
     std::optional<Command> advance(const Procedure& procedure);
     void answer(Outcome outcome) { outcomes_.push_back(std::move(outcome)); }

@@ -49,6 +49,7 @@ protected:
     void close_channels() { machine_.channels().close_all(this); }
 
 private:
+    Task<Outcome> let_time_pass(Seconds length, process::Limit::Place& place, Stop stop);
     /// The command line stays open for the checks, so asking it during the boot starts nothing more.
     Task<Outcome> ask_cli(const std::string& node, const platform::Command& command, Stop stop);
     Task<> run_exec_lines(const topology::Node& node, Boot& boot, Stop stop);

@@ -98,8 +98,13 @@ void prepare_node(const Node& node, NodeSetup& setup) {
 }
 
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script) {
-    for (const auto& command : daemon_commands(node, folder))
+    // Daemons join mgmtd on timers of 250 and 50 ms. It can crash if it is configured before they have.
+    const bool has_mgmtd = fs::exists(folder / "mgmtd");
+    for (const auto& command : daemon_commands(node, folder)) {
         script.must_run({command}, "start " + fs::path(command.front()).filename().string());
+        if (has_mgmtd)
+            script.let_time_pass(Seconds(0.15));
+    }
     if (!has_integrated_config(node))
         return review_daemon_configs(node, script);
     const auto& load = script.run({{"vtysh", "--boot"}});

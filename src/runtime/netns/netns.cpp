@@ -249,6 +249,8 @@ private:
                 return startup->start(node, folder, script);
             };
             co_await run_boot_step(node, start, boot, stop);
+            if (lab_clock_)
+                lab_clock_->stagger(pids_.at(node.name));
         }
         co_await finish_boot(node, boot, stop);
     }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include <fcntl.h>
 #include <sys/mman.h>
 
 namespace netdryrun::runtime::netns::clock {
@@ -98,6 +99,16 @@ Task<> LabClock::answer_calls(std::shared_ptr<State> state, process::Descriptor 
     if (auto& time = state->control->time; !time.is_released()) // The lab is gone.
         clock::release(time, real_now());
     state->released.request_stop();
+}
+
+// Routers whose timers ran in step would open every BGP session from both ends at once, and drop some over
+// that. So each one's clock stops for a little longer than the one before, as if it had booted that much
+// later.
+void LabClock::stagger(int node) {
+    const auto path = fmt::format("/proc/{}/root{}", node, memory_path);
+    if (const process::Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
+        file) // The node may have ended.
+        map_as<NodeMemory>(file.get())->pause = 3 * millisecond * (routers_started_++ % 128);
 }
 
 void LabClock::finish_boot() {

@@ -20,6 +20,8 @@ public:
 
     /// Answers the timekeeper's calls from now on. It must have opened the paths.
     Task<> connect();
+    /// To be called when a router has been started, with its node's first process. Throws Error.
+    void stagger(int node);
     void finish_boot();
     /// Lets the lab's time run on as real time does.
     Task<> release();
@@ -42,6 +44,7 @@ private:
     std::shared_ptr<State> state_;
     process::Descriptor memory_;
     process::Pipe bell_;
+    int routers_started_ = 0;
 };
 
 } // namespace netdryrun::runtime::netns::clock

@@ -83,6 +83,8 @@ private:
 /// It starts as zeros, and takes up only the pages that are used.
 struct NodeMemory {
     LabTime time;
+    std::atomic<Nanoseconds>
+        pause;       ///< The run asks for the node's clock to miss this much of the lab's time.
     Notice obstacle; ///< Why the node cannot be on the lab clock.
     std::array<Waiter, 65536> waiters;
 

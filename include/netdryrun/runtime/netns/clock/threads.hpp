@@ -43,6 +43,8 @@ public:
     /// sleep, one that is still on its way into a wait is left for the next call.
     bool wake_due(Nanoseconds now, bool are_asleep);
 
+    /// Puts back the clocks that the run has asked to pause.
+    void take_pauses();
     void set_clocks(Nanoseconds now);
     /// Lets the clocks run on in real time. The lab's reads `now` at `real_time`.
     void release_clocks(Nanoseconds now, Nanoseconds real_time);
@@ -54,7 +56,7 @@ private:
     struct Node {
         std::string name;
         std::shared_ptr<NodeMemory> memory;
-        Nanoseconds delay; // Of its clock behind the lab's.
+        Nanoseconds delay = 0; // Of its clock behind the lab's.
     };
     struct Thread {
         process::Descriptor stat, schedule;

@@ -111,8 +111,6 @@ bool is_timed_wait(std::string_view system_call) {
     }
 }
 
-// Routers whose timers ran in step would open every BGP session from both ends at once, and drop some over
-// that. So each node's clock starts a little after the one before, as if it had booted that much later.
 Threads::Threads(const std::map<std::string, int>& nodes, const LabTime& start)
     : load_(checked(open("/proc/loadavg", O_RDONLY | O_CLOEXEC), "watch the lab's processes")) {
     for (const auto& [name, pid] : nodes) {
@@ -121,8 +119,7 @@ Threads::Threads(const std::map<std::string, int>& nodes, const LabTime& start)
         const auto memory = map_as<NodeMemory>(file.get());
         memory->time.epoch = start.epoch;
         memory->time.standing_at = start.standing_at.load();
-        const auto delay = static_cast<Nanoseconds>(nodes_.size() % 128) * 3 * millisecond;
-        nodes_[pid_namespace_of(pid)] = {name, memory, delay};
+        nodes_[pid_namespace_of(pid)] = {name, memory};
     }
 }
 
@@ -324,6 +321,11 @@ void Threads::release_clocks(Nanoseconds now, Nanoseconds real_time) {
         node.delay = now - node.memory->time.standing_at;
         release(node.memory->time, real_time);
     }
+}
+
+void Threads::take_pauses() {
+    for (auto& [space, node] : nodes_)
+        node.delay += node.memory->pause.exchange(0);
 }
 
 void Threads::heed_obstacles() const {

@@ -88,6 +88,7 @@ private:
 
         if (activity == Activity::working && pace_.is_overloaded())
             threads_.discover();
+        threads_.take_pauses();
         const auto stop = next_timer();
         if (is_glance && activity == Activity::idle && stop > surveyed_at_ + longest_unsurveyed) {
             surveyed_version_.reset();
