@@ -8,10 +8,11 @@ target_compile_options(lab_clock PRIVATE -O2 -fno-sanitize=all -fno-exceptions -
 target_link_options(lab_clock PRIVATE -nostdlib -fno-sanitize=all -s)
 set_target_properties(lab_clock PROPERTIES PREFIX "" UNITY_BUILD ${NETDRYRUN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 
-set(library ${PROJECT_BINARY_DIR}/lab_clock.so)
-set(carrier ${CMAKE_CURRENT_LIST_DIR}/timekeeper/library_image.cpp)
-file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/timekeeper/*.cpp)
+set(image ${PROJECT_BINARY_DIR}/generated/lab_clock_image.cpp)
+add_custom_command(OUTPUT ${image} DEPENDS lab_clock ${CMAKE_CURRENT_LIST_DIR}/write_image.cmake
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:lab_clock> -DOUTPUT=${image} -P ${CMAKE_CURRENT_LIST_DIR}/write_image.cmake)
+target_sources(netdryrun_engine PRIVATE ${image})
+
 # Apart from the rest, since the kernel's headers clash with those that Asio includes.
+file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/timekeeper/*.cpp)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP timekeeper)
-set_source_files_properties(${carrier} PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON OBJECT_DEPENDS ${library} COMPILE_DEFINITIONS LAB_CLOCK_LIBRARY="${library}")

@@ -31,6 +31,9 @@ public:
     /// `sleep_through` was last true. It is much cheaper.
     bool active_ones_sleep(Nanoseconds horizon);
 
+    /// Whether all that have run since `sleep_through` was last true are of the kind that runs all the time.
+    bool have_only_ticked() const;
+
     /// Takes in the threads that have started. True if there were any.
     bool discover();
     /// The id of the latest, which may have ended.
@@ -68,7 +71,11 @@ private:
         std::uint64_t progress = 0, vetted_progress = 0;
         std::uint32_t settled_moves = 0;
         Nanoseconds last_woken = 0;
-        int quick_wakes = 0; // In a row.
+        int ticks = 0; // Wakes in quick succession.
+
+        void note_wake(Nanoseconds now);
+        // Its timers fire all the time, as BFD's do. Only those are worth sharing a jump.
+        bool is_ticking() const { return ticks >= 8; }
     };
 
     static std::uint64_t progress_of(const Thread& thread);

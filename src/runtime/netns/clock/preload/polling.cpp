@@ -34,9 +34,10 @@ int poll_for(const timespec* length, const sigset_t* mask, const Poll& poll) {
     }
     if (!is_valid(length) || !is_time_kept())
         return poll(length, mask);
-    if (nanoseconds(*length) > 0 || has_spun_enough())
+    constexpr Nanoseconds longest_spin = 50'000;
+    if (nanoseconds(*length) > longest_spin || has_spun_enough(nanoseconds(*length)))
         return poll_until(now() + nanoseconds(*length) + millisecond, mask, poll);
-    const int ready = poll(length, mask);
+    const int ready = poll(&no_time, mask);
     if (ready != 0)
         note_progress();
     return ready;

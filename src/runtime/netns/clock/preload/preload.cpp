@@ -148,9 +148,17 @@ const timespec* Wait::end_on(clockid_t clock) {
     return &real_limit_;
 }
 
-bool has_spun_enough() {
+bool has_spun_enough(Nanoseconds pause) {
     constexpr std::uint32_t enough = 64;
-    return is_time_kept() && ++own_waiter().idle_turns > enough;
+    if (!is_time_kept())
+        return false;
+    // A turn takes a moment of the node's own time, so a timer of microseconds need not wait for the whole
+    // lab. Programs count on those firing before anything else happens.
+    constexpr Nanoseconds moment = 2000;
+    auto& time = node_memory()->time.standing_at;
+    if (auto before = time.load(); before != 0)
+        time.compare_exchange_strong(before, before + std::max(pause, moment));
+    return ++own_waiter().idle_turns > enough;
 }
 
 void note_progress() {

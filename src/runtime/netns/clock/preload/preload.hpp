@@ -96,7 +96,7 @@ private:
 
 /// Counts a turn of a loop that may be waiting for time to pass without sleeping, which on a clock that
 /// stands would never end. True when it should sleep for a moment.
-bool has_spun_enough();
+bool has_spun_enough(Nanoseconds pause = 0);
 void note_progress();
 
 } // namespace netdryrun::runtime::netns::clock

@@ -266,9 +266,20 @@ bool Threads::active_ones_sleep(Nanoseconds horizon) {
     return all_moves() == before;
 }
 
+void Threads::Thread::note_wake(Nanoseconds now) {
+    constexpr Nanoseconds end_of_a_spin = 2 * millisecond, longest_tick = second / 2;
+    const auto gap = now - std::exchange(last_woken, now);
+    ticks = gap > longest_tick ? 0 : ticks + (gap > end_of_a_spin ? 1 : 0);
+}
+
+bool Threads::have_only_ticked() const {
+    return std::ranges::all_of(threads_, [](const auto& entry) {
+        const Thread& thread = entry.second;
+        return !thread.waiter || thread.is_ticking() || thread.waiter->moves == thread.settled_moves;
+    });
+}
+
 void Threads::list_timers(Nanoseconds now, std::vector<Timer>& timers) const {
-    // Only timers that fire all the time, such as BFD's, are worth sharing a jump.
-    constexpr int many_wakes = 8;
     for (const auto& [id, thread] : threads_) {
         if (!thread.waiter)
             continue;
@@ -277,7 +288,7 @@ void Threads::list_timers(Nanoseconds now, std::vector<Timer>& timers) const {
                 timers.push_back({due + delay, std::max<Nanoseconds>(length, 0)});
         };
         const Nanoseconds deadline = thread.waiter->deadline;
-        add(deadline, thread.quick_wakes >= many_wakes ? deadline - thread.waiter->since : 0);
+        add(deadline, thread.is_ticking() ? deadline - thread.waiter->since : 0);
         for (const auto* timer : {&thread.waiter->alarm, &thread.waiter->posix_timer})
             add(timer->owner == thread.id_in_node ? timer->due.load() : 0, 0);
     }
@@ -295,8 +306,7 @@ bool Threads::wake_due(Nanoseconds now, bool are_asleep) {
             thread.waiter->deadline.compare_exchange_strong(deadline, Waiter::being_woken)) {
             thread.waiter->limit = {};
             tgkill(thread.process, id, wake_signal);
-            thread.quick_wakes =
-                now - std::exchange(thread.last_woken, now) < second / 2 ? thread.quick_wakes + 1 : 0;
+            thread.note_wake(now);
             last_awake_ = id;
             is_any_due = true;
         }
@@ -312,8 +322,11 @@ bool Threads::wake_due(Nanoseconds now, bool are_asleep) {
 }
 
 void Threads::set_clocks(Nanoseconds now) {
-    for (auto& [space, node] : nodes_)
-        node.memory->time.standing_at = std::max(node.memory->time.standing_at.load(), now - node.delay);
+    for (auto& [space, node] : nodes_) {
+        auto& time = node.memory->time.standing_at; // A program that spins may be moving it too.
+        for (auto before = time.load(); before < now - node.delay;)
+            time.compare_exchange_strong(before, now - node.delay);
+    }
 }
 
 void Threads::release_clocks(Nanoseconds now, Nanoseconds real_time) {

@@ -18,8 +18,9 @@ namespace {
 
 using process::Descriptor;
 
-// Between two surveys of the whole lab, a glance at its active threads will do for this much lab time. It is
-// the most by which a busy machine can hold back any other thread, and less than any protocol's patience.
+// While only fast hellos go to and fro, a glance at the active threads will do for this much lab time between
+// surveys of the whole lab. It is the most by which a busy machine can hold back another thread that they
+// wake.
 constexpr Nanoseconds longest_unsurveyed = 500 * millisecond;
 
 constexpr Nanoseconds shortest_nap = millisecond / 20, longest_nap = 8 * millisecond;
@@ -90,7 +91,8 @@ private:
             threads_.discover();
         threads_.take_pauses();
         const auto stop = next_timer();
-        if (is_glance && activity == Activity::idle && stop > surveyed_at_ + longest_unsurveyed) {
+        if (is_glance && activity == Activity::idle &&
+            (stop > surveyed_at_ + longest_unsurveyed || !threads_.have_only_ticked())) {
             surveyed_version_.reset();
             return;
         }
@@ -136,7 +138,8 @@ private:
 
     bool is_glance_enough() {
         return control_->visitor_count == 0 && !is_run_due() && !kernel_->has_shapers() &&
-               next_timer() <= surveyed_at_ + longest_unsurveyed && threads_.newest() == surveyed_newest_;
+               next_timer() <= surveyed_at_ + longest_unsurveyed && threads_.have_only_ticked() &&
+               threads_.newest() == surveyed_newest_;
     }
 
     Activity glance() {
