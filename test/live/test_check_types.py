@@ -119,7 +119,7 @@ def test_prefixes_next_hops_paths_sizes_and_commands(lab):
         (path("h1", "10.2.0.1"), "a loop"),
         (path("h1", "10.3.0.1"), "r1 sends it to 10.0.12.77 on to2, but it does not answer"),
         (path("h1", "fd00:9::1"), "r1 drops it"),  # A container without privileges does not forward IPv6 at all.
-        (path("r1", "172.17.0.1"), "r1 drops it: no route"),
+        (path("r4", "198.51.100.1"), "r4 drops it: no route"),
         (path("h1", "172.16.4.8", avoid="switch"), "does not answer"),
         (path("h1", "172.16.4.9", vrf="red"), "VRF red does not exist"),
         (ping("h1", "10.4.0.1", size=1401, dont_fragment=True), "can forward only 1400 bytes"),
