@@ -81,12 +81,12 @@ Cause untagged_at_ingress(const Way& way, const Communities& communities) {
     return blame(node, way.line, "{} does not set the community {} on its own routes", node, wanted);
 }
 
-// The route map that the ruling's line is part of, or else the list.
-int likeness_of_filter(const Survey& survey, const Way& way, const std::string& node) {
-    for (auto leg = way.legs.rbegin(); leg != way.legs.rend(); ++leg)
-        for (const auto* screenings : {&leg->inbound, &leg->outbound})
-            if (!screenings->empty() && screenings->back().node == node)
-                return likeness_to_namesakes(survey, node, screenings->back().policy);
+int likeness_of_filter(const Survey& survey, const Way& way, const std::string& node, const Ruling& ruling) {
+    for (const auto& leg : way.legs)
+        for (const auto* screenings : {&leg.inbound, &leg.outbound})
+            for (const auto& screening : *screenings)
+                if (screening.node == node && screening.ruling.line == ruling.line)
+                    return likeness_to_namesakes(survey, node, screening.policy);
     return 0;
 }
 
@@ -100,8 +100,13 @@ int likeness_to_namesakes(const Survey& survey, const std::string& node, const n
             others.push_back(outline_of(survey.config(other).policies, name));
     if (is_in(own, others))
         return 1;
-    // Where each router has its own version, none is the odd one.
-    return !others.empty() && std::ranges::count(others, others.front()) == std::ssize(others) ? -1 : 0;
+    // Where each router has its own version, none is the odd one. Two lists of prefixes are no sign of a
+    // rule.
+    const bool lists_prefixes = name.kind != net::PolicyName::Kind::route_map && !name.is_about_communities();
+    return others.size() > (lists_prefixes ? 1U : 0U) &&
+                   std::ranges::count(others, others.front()) == std::ssize(others)
+               ? -1
+               : 0;
 }
 
 const Change* who_tags(const Way& way, const Communities& communities) {
@@ -152,9 +157,10 @@ Cause why_untagged(const Inquiry& inquiry, const Way& way, const Communities& co
     return untagged_at_ingress(way, communities);
 }
 
-Cause filter_or_tagger(const Inquiry& inquiry, const Way& way, const Cause& filter, const Ruling& ruling) {
+Cause filter_or_tagger(const Inquiry& inquiry, const Way& whole, const Cause& filter, const Ruling& ruling) {
     const auto& survey = inquiry.survey;
     const auto& policies = survey.config(filter.node).policies;
+    auto way = whole.up_to(filter.node);
     Communities present, absent;
     if (ruling.matched && ruling.matched->is_about_communities())
         present = communities_named_by(policies, *ruling.matched);
@@ -166,6 +172,11 @@ Cause filter_or_tagger(const Inquiry& inquiry, const Way& way, const Cause& filt
         return filter;
     if (const auto loss = who_untags(way, absent))
         return loss->after("{}", filter.text);
+    // A filter on what comes in from another AS goes by that AS's tags.
+    if (!tag && way.ingress() == filter.node && way.entry() &&
+        std::ranges::any_of(way.entry()->inbound,
+                            [&](const Screening& each) { return each.ruling.line == ruling.line; }))
+        way = way.up_to(way.entry()->peering.near.node);
     const auto tagger =
         (tag ? blame_change(*tag) : untagged_at_ingress(way, absent)).after("{}", filter.text);
     if (tagger.node == filter.node)
@@ -173,7 +184,8 @@ Cause filter_or_tagger(const Inquiry& inquiry, const Way& way, const Cause& filt
 
     // What speaks against the tagger, less what speaks against the filter.
     tag = tag ? tag : tag_at_ingress(way);
-    int suspicion = 2 * testimony_on_tags(inquiry, way.prefix) + likeness_of_filter(survey, way, filter.node);
+    int suspicion =
+        2 * testimony_on_tags(inquiry, way.prefix) + likeness_of_filter(survey, whole, filter.node, ruling);
     if (tag) {
         const auto own = communities_set_by(*tag->action.line);
         const bool is_known_elsewhere = taggers(survey, own).size() > 1 || is_listed_anywhere(survey, own);

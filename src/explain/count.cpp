@@ -1,8 +1,8 @@
 #include "netdryrun/explain/count.hpp"
 
+#include "netdryrun/explain/evpn.hpp"
 #include "netdryrun/explain/missing_route.hpp"
 #include "netdryrun/explain/origin.hpp"
-#include "netdryrun/explain/overlay.hpp"
 #include "netdryrun/explain/session.hpp"
 #include "netdryrun/explain/unwanted_route.hpp"
 
@@ -83,8 +83,7 @@ private:
         for (const auto& speaker : speakers(inquiry_.survey))
             for (const auto& origination :
                  or_empty(bgp_of(inquiry_.survey, speaker).families, goal_.family).originations)
-                if (origination.kind != net::Origination::Kind::redistribution &&
-                    speaker != flow_.far.speaker())
+                if (origination.kind != net::Origination::Kind::redistribution)
                     all.insert(origination.prefix);
         if (is_inbound_ && flow_.near.session &&
             flow_.near.session->family(goal_.family).sent <= longest_listing) {
@@ -95,6 +94,10 @@ private:
             if (const auto prefix = witness.prefix_wanted(true);
                 prefix && !witness.has_passed && net::family_of(*prefix) == goal_.family)
                 all.insert(*prefix);
+        for (const auto& own :
+             or_empty(bgp_of(inquiry_.survey, flow_.far).families, goal_.family).originations)
+            if (own.kind != net::Origination::Kind::redistribution)
+                all.erase(own.prefix);
         Prefixes lacking;
         std::ranges::copy_if(all, std::back_inserter(lacking), [&](const net::Prefix& prefix) {
             return !carried_.contains(prefix) &&

@@ -2,9 +2,9 @@
 #include "netdryrun/explain/explain.hpp"
 
 #include "netdryrun/explain/count.hpp"
+#include "netdryrun/explain/evpn.hpp"
 #include "netdryrun/explain/igp.hpp"
 #include "netdryrun/explain/missing_route.hpp"
-#include "netdryrun/explain/overlay.hpp"
 #include "netdryrun/explain/preference.hpp"
 #include "netdryrun/explain/session.hpp"
 #include "netdryrun/explain/unwanted_route.hpp"
@@ -55,7 +55,7 @@ public:
     Cause operator()(const check::PingGoal& goal) const {
         const auto& ping = goal.ping;
         if (!goal.succeeds)
-            return why_it_arrives(ping.vrf, ping.target, ping.source);
+            return why_it_arrives(ping.vrf, {"icmp", ping.source, ping.target});
         if (!ping.zone.empty())
             return link_fault(inquiry_, {node_, ping.zone})
                 .value_or(dead_end("{}:{} is up", node_, ping.zone));
@@ -66,7 +66,7 @@ public:
         const auto& [protocol, address, port] = goal.service;
         return goal.succeeds ? why_no_answer(inquiry_, {node_, goal.vrf},
                                              {protocol, std::nullopt, address, port}, std::nullopt)
-                             : why_it_arrives(goal.vrf, address, std::nullopt);
+                             : why_it_arrives(goal.vrf, {protocol, std::nullopt, address});
     }
 
     Cause operator()(const check::AdjacencyGoal& goal) const {
@@ -102,9 +102,10 @@ public:
 private:
     // A route is at fault only if a check says that it should not be there. Otherwise a filter may be
     // missing.
-    Cause why_it_arrives(const std::string& vrf, const net::Address& target,
-                         const std::optional<net::Address>& source) const {
-        const auto delivery = follow_packet(inquiry_, {node_, vrf}, {.target = target, .source = source});
+    Cause why_it_arrives(const std::string& vrf, const Traffic& traffic) const {
+        const auto& target = *traffic.destination;
+        const auto delivery =
+            follow_packet(inquiry_, {node_, vrf}, {.target = target, .source = traffic.source});
         const auto nodes = delivery.nodes();
         if (delivery.loss)
             return delivery.loss->after("it is lost before any filter can be tested");
@@ -114,13 +115,15 @@ private:
                                                                   is_in(witness.check->node, nodes))
                 return why_route_is_present(inquiry_, {witness.check->node}, *prefix);
         auto filtering = nodes;
-        std::erase_if(filtering,
-                      [&](const std::string& node) { return survey_.of(node).kernel.drop_rules.empty(); });
+        std::erase_if(filtering, [&](const std::string& node) {
+            const auto& rules = survey_.of(node).kernel.drop_rules;
+            return std::ranges::find(rules, traffic.protocol, &net::DropRule::protocol) == rules.end();
+        });
         if (filtering.size() == 1) {
             inquiry_.cite_kernel(filtering.front());
             return blame(filtering.front(), nullptr,
-                         "{} has the only packet filter on the way, and it lets this through",
-                         filtering.front());
+                         "{} has the only filter for {} on the way, and it lets this through",
+                         filtering.front(), traffic.protocol);
         }
         return dead_end("it passes {}, and nothing there stops it", join_some(nodes, 8));
     }

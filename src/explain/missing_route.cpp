@@ -22,23 +22,41 @@ std::vector<Speaker> holders_of(Inquiry& inquiry, const net::Prefix& prefix) {
     return holders;
 }
 
-// A default route is most often made up for one neighbor, so the rest of the lab need not have it.
-std::optional<Cause> missing_default(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix) {
-    for (const auto& holder : holders_of(inquiry, prefix))
-        if (inquiry.best_path(holder, prefix)->from.empty())
-            return std::nullopt;
-    std::vector<Cause> causes;
-    for (const auto& back : inquiry.survey.peerings(speaker.node)) {
-        const auto peering = back.reversed();
-        if (offers_default(peering, prefix) || peering.is_internal())
-            return std::nullopt;
-        if (peering.is_up() && is_meant_for(inquiry.survey, peering, net::family_of(prefix)) &&
-            !inquiry.best_path(peering.near, prefix))
-            causes.push_back(blame(peering.near.node, peering.near.line(),
-                                   "{} has no default route in BGP, and originates none for {}",
-                                   peering.near.node, speaker.node));
+// No default route leads towards the speaker. Its neighbor may be meant to make one up, or to have one from
+// a neighbor of its own AS.
+Cause why_no_default_is_offered(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix) {
+    const auto& survey = inquiry.survey;
+    const auto family = net::family_of(prefix);
+    std::vector<Cause> causes{why_not_announced(inquiry, "BGP", prefix)};
+    if (causes.front().is_established())
+        return causes.front();
+    const auto add_upstreams_of = [&](const std::string& as) {
+        Strings found;
+        for (const auto& member : speakers(survey)) {
+            for (const auto& back : survey.peerings(member.node)) {
+                Announcement route{family, prefix, "", std::nullopt};
+                if (!back.is_up() || back.is_internal() || back.near.as() != as ||
+                    back.far.node == speaker.node || !is_meant_for(survey, back, family) ||
+                    receive(survey, back.reversed(), route).obstacle)
+                    continue;
+                causes.push_back(blame(back.far.node, back.far.line(),
+                                       "{} originates no default route for {}", back.far.node,
+                                       back.near.node));
+                found.push_back(back.far.as());
+            }
+        }
+        return found;
+    };
+    for (const auto& as : add_upstreams_of(bgp_of(survey, speaker).line.value)) {
+        const auto makes_one_up = [&](const Speaker& member) {
+            return bgp_of(survey, member).line.value == as &&
+                   std::ranges::any_of(survey.peerings(member.node),
+                                       [&](const Peering& each) { return offers_default(each, prefix); });
+        };
+        if (std::ranges::none_of(speakers(survey), makes_one_up))
+            add_upstreams_of(as);
     }
-    return causes.empty() ? std::nullopt : std::optional(agreed(causes));
+    return agreed(causes);
 }
 
 // For a route that the router has learned, and does not use.
@@ -120,7 +138,10 @@ Cause find_missing_route(Inquiry& inquiry, const Speaker& speaker, const net::Pr
             return survey.config(holding.node).igps.contains(igp);
         };
         const auto is_infrastructure = [&](const Holding& holding) {
-            return runs_it(holding) && router_with_id(survey, prefix.address()) == holding.node;
+            return runs_it(holding) && !holding.interface.empty() &&
+                   prefix.length() == prefix.address().bits() &&
+                   (router_with_id(survey, prefix.address()) == holding.node ||
+                    find_peering(survey, speaker, prefix.address().str()));
         };
         if (!runs_bgp || std::ranges::any_of(holders, is_infrastructure) ||
             (!in_bgp.is_established() && std::ranges::any_of(holders, runs_it)))
@@ -167,7 +188,12 @@ std::vector<Standstill> standstills(Inquiry& inquiry, const Speaker& speaker, co
             auto remainder = remainder_after(inquiry, peering, route, target, is_closed);
             if (!remainder)
                 continue;
-            if (!peering.is_up() && modelled && modelled->kind != Obstacle::Kind::fault)
+            // BGP itself may stop it here too, behind the first obstacle.
+            const bool would_loop = best && is_in(peering.far.as(), words(best->as_path)) &&
+                                    !peering.far.family(family).find(Setting::allows_own_as) &&
+                                    !peering.near.family(family).find(Setting::overrides_as);
+            if (modelled && (peering.is_up() ? would_loop && !modelled->is_as_loop
+                                             : modelled->kind != Obstacle::Kind::fault))
                 ++remainder->by_design;
             found.push_back({peering, obstacle_on(inquiry, peering, prefix), *remainder});
         }
@@ -184,11 +210,14 @@ Cause why_bgp_path_is_missing(Inquiry& inquiry, const Speaker& speaker, const ne
         if (const auto* best = inquiry.best_path(speaker, prefix))
             return dead_end("{} has a BGP path to {}{}", speaker.str(), prefix.str(),
                             best->from.empty() ? ", its own" : " now");
-        if (const auto cause =
-                prefix.length() == 0 ? missing_default(inquiry, speaker, prefix) : std::nullopt)
-            return *cause;
+        const auto found = standstills(inquiry, speaker, prefix);
+        const auto is_far_fetched = [](const Standstill& each) {
+            return each.remainder.by_design > 0 || each.obstacle.is_as_loop;
+        };
+        if (prefix.length() == 0 && std::ranges::all_of(found, is_far_fetched))
+            return why_no_default_is_offered(inquiry, speaker, prefix);
         std::vector<Cause> causes;
-        for (const auto& [peering, obstacle, remainder] : standstills(inquiry, speaker, prefix))
+        for (const auto& [peering, obstacle, remainder] : found)
             causes.push_back(root_of(inquiry, peering, prefix, obstacle));
         if (!causes.empty())
             return agreed(causes);

@@ -16,13 +16,23 @@ net::Prefix subnet_of(const Survey& survey, const net::Address& address) {
     return longest.value_or(net::Prefix(address, address.bits()));
 }
 
-bool expects_default(const Inquiry& inquiry, const Speaker& speaker, const net::Prefix& everything) {
+// A check wants one, or a neighbor makes one up, or lets that through and not the prefix itself.
+bool expects_default(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix) {
+    const net::Prefix everything(prefix.address(), 0);
+    const auto family = net::family_of(prefix);
+    const auto is_denied = [&](const End& sender, const net::Prefix& each, const net::Path* path) {
+        auto route = announcement_of(each, path ? *path : net::Path());
+        return std::ranges::any_of(screen(inquiry.survey, sender, false, route),
+                                   [](const Screening& screening) { return screening.ruling.denies(); });
+    };
     return std::ranges::any_of(inquiry.witnesses(everything),
                                [&](const Witness& witness) {
                                    return witness.check->node == speaker.node && witness.prefix_wanted(true);
                                }) ||
            std::ranges::any_of(inquiry.survey.peerings(speaker.node), [&](const Peering& peering) {
-               return peering.far.family(net::family_of(everything)).find(net::Setting::originates_default);
+               return peering.far.family(family).find(net::Setting::originates_default) ||
+                      (is_denied(peering.far, prefix, inquiry.best_path(peering.far, prefix)) &&
+                       !is_denied(peering.far, everything, nullptr));
            });
 }
 
@@ -48,10 +58,10 @@ net::Prefix prefix_for(const Survey& survey, const std::string& node, const net:
 }
 
 Cause why_no_route_to(Inquiry& inquiry, const Speaker& speaker, const net::Address& address) {
-    if (const net::Prefix everything(address, 0);
-        expects_default(inquiry, speaker, everything) && !inquiry.active_route(speaker, everything))
-        return why_route_is_missing(inquiry, speaker, everything).after("it has no default route");
     const auto prefix = prefix_for(inquiry.survey, speaker.node, address);
+    if (const net::Prefix everything(address, 0);
+        expects_default(inquiry, speaker, prefix) && !inquiry.active_route(speaker, everything))
+        return why_route_is_missing(inquiry, speaker, everything).after("it has no default route");
     return why_route_is_missing(inquiry, speaker, prefix);
 }
 

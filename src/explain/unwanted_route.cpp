@@ -114,14 +114,11 @@ Cause too_lenient(const Inquiry& inquiry, const Way& way, const Gate& gate, cons
     const auto& [node, policy, use, ruling] = screening;
     const auto filter = blame(node, ruling.line, "{} permits routes {} by '{}'", node, gate.direction(),
                               ruling.line ? ruling.line->text : use->text);
-    // Communities that are set further on have no bearing here.
-    auto so_far = way;
-    const auto legs = static_cast<std::size_t>(gate.leg - way.legs.data()) + 1;
-    so_far.legs.resize(legs);
-    std::erase_if(so_far.changes, [&](const Change& change) { return change.leg >= legs; });
-    return filter_or_tagger(inquiry, so_far, filter, ruling);
+    return filter_or_tagger(inquiry, way, filter, ruling);
 }
 
+// The filters on the way that stop some routes. One that is unlike its namesakes is the likeliest to be
+// wrong.
 std::vector<Cause> lenient_filters(const Inquiry& inquiry, const Way& way, const std::vector<Gate>& gates) {
     const auto& survey = inquiry.survey;
     std::map<int, std::vector<Cause>> by_likeness;

@@ -38,6 +38,16 @@ void Way::extend(const Survey& survey, const Peering& peering, const net::Path& 
     legs.push_back(std::move(leg));
 }
 
+Way Way::up_to(const std::string& node) const {
+    auto part = *this;
+    while (!part.legs.empty() && part.legs.back().peering.far.node != node)
+        part.legs.pop_back();
+    std::erase_if(part.changes, [&](const Change& change) {
+        return part.legs.empty() ? change.node != origin.node : change.leg >= part.legs.size();
+    });
+    return part;
+}
+
 const Way::Leg* Way::entry() const {
     const auto found =
         std::find_if(legs.rbegin(), legs.rend(), [](const Leg& leg) { return !leg.peering.is_internal(); });

@@ -45,6 +45,19 @@ BOOST_AUTO_TEST_CASE(a_filter_by_community_blames_the_router_that_loses_the_comm
                "r2: no neighbor 10.0.23.3 send-community");
 }
 
+BOOST_AUTO_TEST_CASE(a_misspelt_tag_is_blamed_if_another_router_has_it_right) {
+    test::Sketch lab(3);
+    lab.announce(site, 1, true);
+    lab.configure(1, "route-map TAG permit 10\n set community 65002:10");
+    lab.configure_bgp(1, "neighbor 10.0.12.2 route-map TAG out");
+    lab.configure(
+        2, "bgp community-list standard OURS permit 65002:1\nroute-map IN permit 10\n match community OURS");
+    lab.configure_bgp(2, "neighbor 10.0.12.1 route-map IN in");
+    BOOST_TEST(lab.culprit({wants_site}) == "");
+    lab.configure(3, "route-map TAG permit 10\n set community 65002:1");
+    BOOST_TEST(lab.culprit({wants_site}) == "r1: set community 65002:10");
+}
+
 BOOST_AUTO_TEST_CASE(failures_behind_one_session_share_its_cause) {
     test::Sketch lab(3);
     lab.announce(site, 1, false);

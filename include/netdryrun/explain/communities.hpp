@@ -16,9 +16,9 @@ std::optional<Cause> who_untags(const Way& way, const Communities& communities);
 /// For communities that are wanted at the end of the way.
 Cause why_untagged(const Inquiry& inquiry, const Way& way, const Communities& communities);
 
-/// Decides between the filter at the end of the way, which `filter` blames for its ruling, and whoever
+/// Decides between a filter on the way, which `filter` blames for its ruling, and whoever
 /// gave the route the communities that it went by. It is `filter` if the ruling went by none.
-Cause filter_or_tagger(const Inquiry& inquiry, const Way& way, const Cause& filter, const Ruling& ruling);
+Cause filter_or_tagger(const Inquiry& inquiry, const Way& whole, const Cause& filter, const Ruling& ruling);
 
 /// 1 if other routers have a policy of this name and it is the same there, -1 if it is not, 0 if there is
 /// none.

@@ -30,6 +30,8 @@ struct Way {
 
     /// Adds a session that the path has yet to cross, as the model has it.
     void extend(const Survey& survey, const Peering& peering, const net::Path& path);
+    /// The part of it that ends at the node.
+    Way up_to(const std::string& node) const;
     /// The last leg between two ASes, or null.
     const Leg* entry() const;
     /// The router by which it entered its last AS, or its origin.
