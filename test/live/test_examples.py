@@ -36,7 +36,7 @@ def test_the_leak_fails_and_explains_itself(lab):
 
 @pytest.mark.parametrize("name", ["frr-provider", "frr-evpn"])
 def test_the_larger_examples_pass(netns, name):
-    result = netns.copy_example(name).run()
+    result = netns.copy_example(name).run(options=["--soak", "0"])  # BFD leaves little idle time to skip.
     assert result.status == "passed" and not result.warns_about_the_lab
 
 
