@@ -83,6 +83,12 @@ class Fabric:
         return folder
 
 
+def blackhole_script(blocks: list[str]) -> str:
+    """Adds kernel routes a thousand at a time: zebra can miss part of a larger burst."""
+    return "".join("ip -batch - <<END\n" + "".join(f"route add blackhole {block}\n" for block in blocks[start:start + 1000]) + "END\nsleep 0.1\n"
+                   for start in range(0, len(blocks), 1000))
+
+
 def ring(size: int, chords: list[tuple[int, int]] | None = None) -> Fabric:
     return Fabric(size, [(n, (n + 1) % size) for n in range(size)] + (chords or []))
 

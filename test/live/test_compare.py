@@ -148,8 +148,10 @@ def test_large_tables_are_compared_and_recorded_whole_with_little_evidence(lab):
     blocks = ["0.0.0.0/1", "100.0.0.0/8", "100.0.0.0/9", *(f"100.{i >> 8}.{i & 255}.0/24" for i in range(20_100))]
     for side, its_blocks in (before, blocks), (after, [block for block in blocks if block not in ("100.0.0.0/8", "100.70.7.0/24")]):
         side.write("routes", "".join(f"route add blackhole {block}\n" for block in its_blocks))
-        side.nodes["r1"]["binds"].append("routes:/etc/frr/routes")
-        side.nodes["r1"]["exec"] = ["ip -batch /etc/frr/routes"]
+        # A thousand at a time: zebra can miss part of a larger burst.
+        side.write("add", 'for n in $(seq 1 1000 21000); do sed -n "$n,$((n + 999))p" /etc/frr/routes | ip -batch -; sleep 0.1; done\n')
+        side.nodes["r1"]["binds"] += ["routes:/etc/frr/routes", "add:/etc/frr/add"]
+        side.nodes["r1"]["exec"] = ["sh /etc/frr/add"]
         side.configure(1, "ip prefix-list SOME permit 100.64.0.0/10 le 24")
         side.configure_bgp(1, "redistribute kernel", "neighbor 10.0.12.2 prefix-list SOME out", family="ipv4")
     document = compare_sides(lab, before, after)
