@@ -4,6 +4,8 @@
 
 #include <boost/json/parse.hpp>
 
+#include <set>
+
 namespace {
 
 using namespace netdryrun;
