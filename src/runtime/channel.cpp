@@ -18,12 +18,14 @@ const std::string& mark() {
     return text;
 }
 
-// Commands run side by side, into files that live only as long as their group. Pipes would need several
-// more processes for each. `finish` follows the output with the mark and the exit status, and the errors
-// with the mark. A flood ends at the limit on file size.
+// A reply is the output, the mark and the exit status, then the errors and the mark. `run` gives one with no
+// process but the command's own. The other functions run commands side by side, into files that live only as
+// long as their group; there a flood ends at the limit on file size.
 std::string shell_preamble() {
     return replace_all(
-        R"(begin() { d=$(mktemp -d "${NETDRYRUN_SCRATCH:-/dev/shm}/netdryrun.XXXXXX") || exit; }
+        R"(run() { { e=$(exec "$@" </dev/null 2>&1 >&3 3>&-); s=$?; } 3>&1 2>/dev/null; printf '\nMARK %s\n%s\nMARK\n' $s "${e:+$e
+}"; }
+begin() { d=$(mktemp -d "${NETDRYRUN_SCRATCH:-/dev/shm}/netdryrun.XXXXXX") || exit; }
 start() { n=$1; shift; (ulimit -c 0; ulimit -f 32768; exec "$@") </dev/null >"$d/$n.1" 2>"$d/$n.2" & eval "p$n=$!"; }
 finish() { eval "wait \$p$1" 2>/dev/null; printf '\nMARK %s\n' $? >>"$d/$1.1"; printf '\nMARK\n' >>"$d/$1.2"; }
 end() { cat "$d"/*; rm -r "$d"; }
@@ -32,16 +34,12 @@ echo 'MARK'
         "MARK", mark());
 }
 
-std::string script_for(const Commands& commands) {
+std::string side_by_side(const Commands& commands) {
     // Pings mostly sleep, so many go at once. Other commands work hard.
     constexpr std::size_t group_width = 64, busy_command_width = 16;
     std::string script, endings;
     std::size_t width = 0;
     for (const auto& command : commands) {
-        if (command.cli) {
-            script += command.argv.back() + '\n' + mark() + '\n';
-            continue;
-        }
         script += fmt::format("{}start {:02} {}\n", width == 0 ? "begin\n" : "", width, command.str());
         endings += fmt::format("finish {:02}\n", width);
         width += command.waits > Seconds(0) ? 1 : busy_command_width;
@@ -50,6 +48,17 @@ std::string script_for(const Commands& commands) {
             width = 0;
         }
     }
+    return script;
+}
+
+std::string script_for(const Commands& commands) {
+    const auto waits = [](const platform::Command& command) { return command.waits > Seconds(0); };
+    if (std::ranges::any_of(commands, &platform::Command::is_users) ||
+        std::ranges::count_if(commands, waits) > 1)
+        return side_by_side(commands);
+    std::string script;
+    for (const auto& command : commands)
+        script += command.cli ? command.argv.back() + '\n' + mark() + '\n' : "run " + command.str() + '\n';
     return script;
 }
 

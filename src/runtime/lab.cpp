@@ -1,6 +1,12 @@
 #include "netdryrun/runtime/lab.hpp"
 
+#include <thread>
+
 namespace netdryrun::runtime {
+
+std::size_t Lab::most_useful_copies() {
+    return clock().is_real() ? std::numeric_limits<std::size_t>::max() : std::thread::hardware_concurrency();
+}
 
 Task<platform::Processes> Lab::processes(const std::string& node, Stop stop) {
     // The status does not matter: a process may end between the listing and the reading.

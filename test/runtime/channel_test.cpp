@@ -18,10 +18,10 @@ Task<> run_in_channel(Seconds limit, runtime::Commands commands, runtime::Replie
     replies = co_await channel.run(commands, Stop());
 }
 
-runtime::Replies run_together(const Strings& scripts, Seconds limit = Seconds(60)) {
+runtime::Replies run_together(const Strings& scripts, bool is_users, Seconds limit = Seconds(60)) {
     runtime::Commands commands;
     for (const auto& script : scripts)
-        commands.push_back(platform::Command::shell(script));
+        commands.emplace_back(platform::Command::shell(script)).is_users = is_users;
     runtime::Replies replies;
     process::run_blocking(run_in_channel(limit, commands, replies));
     return replies;
@@ -64,24 +64,32 @@ std::string streamed(const std::string& script, Seconds limit = Seconds(60)) {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(each_command_gets_its_own_output_in_order) {
-    const auto replies = run_together(
-        {"sleep 0.2; printf slow", "echo quick; echo why >&2; exit 3", "cat", "seq 30000", "echo \"it's\""});
-    BOOST_TEST(replies[0]->output == "slow");
-    BOOST_TEST(replies[1]->output + replies[1]->errors == "quick\nwhy\n");
-    BOOST_TEST(replies[1]->status == 3);
-    BOOST_TEST((replies[2]->succeeded() && replies[2]->output.empty()));
-    BOOST_TEST(lines(replies[3]->output).size() == 30000U);
-    BOOST_TEST(replies[4]->output == "it's\n");
+    for (const bool is_users : {false, true}) {
+        const auto replies = run_together({"sleep 0.2; printf slow", "echo quick; echo why >&2; exit 3",
+                                           "cat", "seq 30000", "echo \"it's\"", "kill -KILL $$"},
+                                          is_users);
+        BOOST_TEST(replies[0]->output + replies[0]->errors == "slow");
+        BOOST_TEST(replies[1]->output == "quick\n");
+        BOOST_TEST(replies[1]->errors == "why\n");
+        BOOST_TEST(replies[1]->status == 3);
+        BOOST_TEST((replies[2]->succeeded() && replies[2]->output.empty()));
+        BOOST_TEST(lines(replies[3]->output).size() == 30000U);
+        BOOST_TEST(replies[4]->output == "it's\n");
+        BOOST_TEST((replies[5]->status == 137 && replies[5]->output.empty()));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_hang_or_a_flood_is_a_failure) {
-    const auto hung = run_together({"true", "true", "true", "true", "sleep 600", "echo later"}, Seconds(3));
-    BOOST_TEST(hung[3]->succeeded());
-    EXPECT_CONTAINS(hung[4]->failure, "no whole answer");
-    BOOST_TEST(hung[4]->timed_out);
-    BOOST_TEST(!hung[5]->succeeded());
-    EXPECT_CONTAINS(run_together({"yes"})[0]->failure, "printed more than");
-    BOOST_TEST(!run_together({"yes >&2"})[0]->succeeded());
+    for (const bool is_users : {false, true}) {
+        const auto hung =
+            run_together({"true", "true", "true", "true", "sleep 600", "echo later"}, is_users, Seconds(3));
+        BOOST_TEST(hung[3]->succeeded());
+        EXPECT_CONTAINS(hung[4]->failure, "no whole answer");
+        BOOST_TEST(hung[4]->timed_out);
+        BOOST_TEST(!hung[5]->succeeded());
+        EXPECT_CONTAINS(run_together({"yes"}, is_users)[0]->failure, "printed more than");
+    }
+    BOOST_TEST(!run_together({"yes >&2"}, true)[0]->succeeded());
 }
 
 BOOST_AUTO_TEST_CASE(output_that_keeps_coming_has_no_limit_of_time_or_size) {

@@ -30,6 +30,7 @@ struct Command {
     Strings argv;
     Seconds waits{0};         ///< How long it idles by design, as a ping does between packets.
     const Cli* cli = nullptr; ///< If set, typing the last argument there does the same, and is cheaper.
+    bool is_users = false;    ///< Then it may print without end, or leave something running that prints.
 
     /// If set, it gets the output, which a `cli` hands over as it arrives. Such a command is never shared,
     /// and its time limit starts again with each piece of output.

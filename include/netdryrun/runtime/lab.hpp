@@ -34,6 +34,9 @@ public:
     /// Whether it can run beside other labs, its own copies included.
     virtual bool shares_host() const { return true; }
 
+    /// On the lab clock a lab works rather than waits, so more copies than cores would only add their boots.
+    std::size_t most_useful_copies();
+
     /// Boots a new lab. `destroy` must follow, even if this fails.
     virtual Task<Boot> deploy(Stop stop) = 0;
 

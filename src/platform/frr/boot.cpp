@@ -3,6 +3,7 @@
 #include "netdryrun/platform/frr/daemons.hpp"
 #include "netdryrun/platform/frr/load_log.hpp"
 #include "netdryrun/platform/frr/review.hpp"
+#include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/platform/frr/watchfrr.hpp"
 #include "netdryrun/topology/expand.hpp"
 
@@ -100,14 +101,19 @@ void prepare_node(const Node& node, NodeSetup& setup) {
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script) {
     // Daemons join mgmtd on timers of 250 and 50 ms. It can crash if it is configured before they have.
     const bool has_mgmtd = fs::exists(folder / "mgmtd");
-    for (const auto& command : daemon_commands(node, folder)) {
-        script.must_run({command}, "start " + fs::path(command.front()).filename().string());
+    Strings starts;
+    for (const auto& command : daemon_commands(node, folder))
+        starts.push_back(fmt::format("{} {} || {{ echo {} did not start; exit 1; }}", quick_start,
+                                     shell_line(command), fs::path(command.front()).filename().string()));
+    // Entering a node costs as much as a small daemon's start, so it is done once where it can be.
+    for (const auto& start : has_mgmtd ? starts : Strings{join(starts, "\n")}) {
+        script.must_run(Command::shell(start), "start FRR");
         if (has_mgmtd)
             script.let_time_pass(Seconds(0.15));
     }
     if (!has_integrated_config(node))
         return review_daemon_configs(node, script);
-    const auto& load = script.run({{"vtysh", "--boot"}});
+    const auto& load = script.run({{"env", std::string(quick_start), "vtysh", "--boot"}});
     if (!load.failure.empty())
         throw Error("cannot load its FRR configuration: {}", load.failure);
     auto findings = review_integrated_config(node, load.output, script);

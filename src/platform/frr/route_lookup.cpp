@@ -10,8 +10,8 @@ namespace {
 using linux_host::KernelTable;
 constexpr auto shared = Dialogue::Role::overview;
 
-// Below this many lookups, asking for the table's size costs more than it can save.
-constexpr std::size_t fewest_for_a_listing = 4;
+// For a single lookup, asking for the table's size saves nothing.
+constexpr std::size_t fewest_for_a_listing = 2;
 // A command costs a router about as much as listing this many routes: in vtysh, and with a new `ip`.
 constexpr std::uint64_t listed_per_command = 10, kernel_listed_per_command = 500;
 // These keep a listing well within the limit on a command's output.

@@ -28,7 +28,9 @@ void remove_log_lines(std::string& text) {
 
 Command vtysh(std::string line) {
     static const Cli cli{
-        .argv = {"sh", "-c", "unset VTYSH_PAGER; TERM=dumb VTYSH_HISTFILE=/dev/null exec vtysh 2>&1"},
+        .argv = {"sh", "-c",
+                 fmt::format("unset VTYSH_PAGER; {} TERM=dumb VTYSH_HISTFILE=/dev/null exec vtysh 2>&1",
+                             quick_start)},
         // It never looks again for a daemon that it did not find at its start.
         .is_cut_off =
             [](std::string_view answer) {

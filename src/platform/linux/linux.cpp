@@ -29,7 +29,9 @@ bool Reader::operator()(const net::ForwardingQuery& query) {
 
 bool Reader::operator()(const net::CommandQuery& query) {
     constexpr int not_executable = 126, not_found = 127;
-    const auto* reply = dialogue_.ask(Command::shell(query.line));
+    auto command = Command::shell(query.line);
+    command.is_users = true;
+    const auto* reply = dialogue_.ask(command);
     if (!reply)
         return false;
     if (reply->status == not_executable || reply->status == not_found)

@@ -82,8 +82,8 @@ void ScenarioQueue::close() {
 
 Task<> ScenarioQueue::run_on_copies(runtime::LabSource& labs, Stop stop) {
     std::list<Copy> copies;
-    if (options_.deploy && labs.make_lab(file_.lab)->shares_host())
-        while (copies.size() + 1 < std::min(options_.lab_copies, count_))
+    if (const auto lab = options_.deploy ? labs.make_lab(file_.lab) : nullptr; lab && lab->shares_host())
+        while (copies.size() + 1 < std::min({options_.lab_copies, count_, lab->most_useful_copies()}))
             copies.emplace_back(stop, closed_.get_token());
     const auto run = [&](Copy& copy) { return run_copy(copy, labs); };
     co_await process::for_each(copies, run);

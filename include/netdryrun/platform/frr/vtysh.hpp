@@ -5,6 +5,10 @@
 /// How to talk to FRR.
 namespace netdryrun::platform::frr {
 
+/// A variable for FRR's programs. They spend much of their start on page faults, which huge pages spare them.
+inline constexpr std::string_view quick_start =
+    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152";
+
 Command vtysh(std::string line);
 
 /// Enters these lines in configuration mode.
