@@ -44,7 +44,7 @@ std::string Batch::outcome() const {
 }
 
 std::string report_text(const Report& report) {
-    return report.stored_text ? *report.stored_text : json_text(to_json(report));
+    return report.stored_text ? *report.stored_text : json_text(report);
 }
 
 } // namespace netdryrun::report

@@ -94,6 +94,7 @@ inline constexpr std::tuple fields_of<Tested>{
     field("lab_deployed_by_this_run", &Tested::deployed_by_this_run),
     field("complete", &Tested::complete)};
 
+// All but "checks", which can be too long to make at once.
 template <>
 inline constexpr std::tuple fields_of<Report>{
     derived("schema", [](const Report&) { return report_schema; }),
@@ -110,8 +111,7 @@ inline constexpr std::tuple fields_of<Report>{
     derived("summary", [](const Report& report) { return counts_json(report.passed(), report.failed()); }),
     derived("warnings", [](const Report& report) { return warnings_json(report.all_warnings()); }),
     field("environment", &Report::environment),
-    field("tested", &Report::tested),
-    field("checks", &Report::checks)};
+    field("tested", &Report::tested)};
 // clang-format on
 
 template <>
@@ -234,13 +234,23 @@ json::object counts_json(std::size_t passed, std::size_t failed) {
 }
 
 json::object to_json(const Report& report) {
-    return JsonForm<Report>::write(report);
+    auto document = JsonForm<Report>::write(report);
+    document["checks"] = JsonForm<std::vector<CheckResult>>::write(report.checks);
+    return document;
+}
+
+std::string json_text(const Report& report) {
+    auto document = JsonForm<Report>::write(report);
+    document["checks"].emplace_array();
+    const auto check = [&](std::size_t index) { return JsonForm<CheckResult>::write(report.checks[index]); };
+    return json_text(document, {"checks", report.checks.size(), check});
 }
 
 Report report_from_json(const json::value& document) {
     if (document.at("schema").as_string() != report_schema)
         throw Error("a report is not {}", report_schema);
     auto report = JsonForm<Report>::read(document);
+    report.checks = JsonForm<std::vector<CheckResult>>::read(document.at("checks"));
     for (auto& check : report.checks)
         if (const auto node = std::ranges::find(check.params, "node", &input::Values::value_type::first);
             node != check.params.end())

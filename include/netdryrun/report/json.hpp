@@ -15,6 +15,7 @@ Report report_from_json(const boost::json::value& document);
 
 /// A document as a file: its top levels indented, and each check or other small part on one line.
 std::string json_text(const boost::json::value& document);
+std::string json_text(const Report& report);
 
 /// The items of a document's list, made one by one, as all at once would take many times their text's room.
 struct LongList {
