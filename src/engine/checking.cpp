@@ -153,6 +153,7 @@ private:
         };
         const auto rest = co_await await_rest(lab_, settling, progress_, stop_.token());
         has_given_up_ = !rest.restless.empty();
+        was_unreadable_ = !rest.last_look.state.unreadable.empty();
         add_warnings(rest);
         if (has_given_up_ && !post_convergence_.empty())
             co_await lab_.clock().sleep_until(std::max(lab_.now(), settling.deadline + timers_.settle),
@@ -165,6 +166,22 @@ private:
         co_return Strings();
     }
 
+    static void require_readable(const Rest& rest) {
+        if (const auto& unreadable = rest.last_look.state.unreadable; !unreadable.empty())
+            throw Error("{} cannot be read, so the checks may have passed for that reason alone: {}",
+                        unreadable.begin()->first, unreadable.begin()->second);
+    }
+
+    // A hung router's sessions would time out in the soak, and that would be taken for the change's fault.
+    Task<> look_before_soaking() {
+        auto glance = terms();
+        glance.start = glance.deadline = lab_.now();
+        glance.settle = Seconds(0);
+        const auto rest = co_await await_rest(lab_, glance, progress_, stop_.token());
+        if (!stop_.requested())
+            require_readable(rest);
+    }
+
     // The lab may have moved during the hold window, and may yet while it soaks.
     Task<> conclude() {
         Seconds last_news = post_convergence_.empty() ? lab_.now() : start_;
@@ -173,6 +190,8 @@ private:
         const bool soaks = timers_.soak > Seconds(0);
         if (stop_.requested() || (has_failed_ && !soaks))
             co_return co_await confirm_all(last_news);
+        if (soaks && was_unreadable_ && !has_failed_)
+            co_await look_before_soaking();
         if (soaks)
             progress_.enter(fmt::format("soaking for {:g} s", timers_.soak.count()));
 
@@ -191,9 +210,7 @@ private:
                                                                                       : last_news);
         if (has_failed_ || stop_.requested())
             co_return;
-        if (const auto& unreadable = rest.last_look.state.unreadable; !unreadable.empty())
-            throw Error("{} cannot be read, so the checks may have passed for that reason alone: {}",
-                        unreadable.begin()->first, unreadable.begin()->second);
+        require_readable(rest);
         if (is_patient)
             add_warnings(rest);
     }
@@ -212,7 +229,7 @@ private:
     Seconds start_;
     Group positive_, post_convergence_;
     std::function<void(TrackedCheck&)> on_sample_ = [this](TrackedCheck& tracked) { note_sample(tracked); };
-    bool has_failed_ = false, is_testable_ = false, has_given_up_ = false;
+    bool has_failed_ = false, is_testable_ = false, has_given_up_ = false, was_unreadable_ = false;
 };
 
 } // namespace

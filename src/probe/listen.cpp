@@ -6,6 +6,7 @@
 #include <cstring>
 #include <memory>
 
+#include <fcntl.h>
 #include <netinet/udp.h>
 #include <poll.h>
 #include <sys/un.h>
@@ -148,6 +149,10 @@ void start_listener(Options& options, const sockaddr* name, socklen_t size) {
     if (checked(fork(), "start a listener") > 0)
         return;
     setsid();
+    // Whoever started it reads these to their end.
+    const int nowhere = checked(open("/dev/null", O_WRONLY), "start a listener");
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
     Listener(options).serve(control);
     _exit(0);
 }

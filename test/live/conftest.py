@@ -9,6 +9,7 @@ from harness import IMAGE, STANDINS, Lab
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "containers: runs its lab in Docker")
+    config.addinivalue_line("markers", "heavy: is about scale, and too slow under the sanitizers")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -49,7 +49,8 @@ def test_labs_that_claim_the_host_take_turns(standin):
 def test_the_exit_status_is_the_worst_of_the_labs(netns):
     add_lab(netns, "good", UP)
     silent = add_lab(netns, "silent", {**UP, "timeout": 1})
-    silent.write("r1/daemons", "")
+    silent.router("r1", "", daemons="")
+    silent.save()
     assert run_batch(netns, "--parallel", 2)[0] == 3
     add_lab(netns, "wrong", {**UP, "neighbor": "x y"})
     assert run_batch(netns, "--parallel", 2) == (2, {"labs/good/netdryrun.yml": "passed", "labs/silent/netdryrun.yml": "inconclusive",

@@ -54,6 +54,7 @@ STYLES = {
 
 
 @pytest.mark.parametrize("style", STYLES)
+@pytest.mark.heavy
 def test_the_limit_on_checks_is_the_same_in_every_style(netns, style):
     netns.bgp((1, 2)).save()
     start, check, separator, end = STYLES[style]
@@ -64,6 +65,7 @@ def test_the_limit_on_checks_is_the_same_in_every_style(netns, style):
 
 @pytest.mark.parametrize("piece, times", [("#", 33 << 20), ("[", 30 << 20), ("- type: ping\n", 300_000), ("[a,", 10 << 20),
                                           ("[a,a],", 5 << 20)])
+@pytest.mark.heavy
 def test_input_past_a_limit_is_refused_in_little_memory(netns, piece, times):
     netns.write("huge.yml", piece * times)
     status, text = netns.call("-f", "%M", PROGRAM, "validate", "huge.yml", program=["/usr/bin/time"])

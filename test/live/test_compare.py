@@ -33,6 +33,7 @@ def undeclared(document):
     return [each["summary"] for each in document["differences"] if not each["declared"]]
 
 
+@pytest.mark.heavy
 def test_the_corpus():
     subprocess.run([ROOT / "tools/score-corpus", "--only-compare"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
 
@@ -142,6 +143,7 @@ def test_before_can_come_from_git(netns):
     assert "from the work tree" in compare(netns, "--base", "HEAD", "network")["error"]
 
 
+@pytest.mark.heavy
 def test_large_tables_are_compared_and_recorded_whole_with_little_evidence(lab):
     """Just enough routes for r1's table to be read in slices, with some that cover others."""
     before, after = sides(lab, (1, 2))
@@ -197,6 +199,7 @@ def test_a_count_that_hangs_on_a_tie_is_recorded_as_a_range(netns):
 
 @pytest.mark.skipif(not (SHARED / "public-labs").exists(), reason="the public labs are not beside the checkout")
 @pytest.mark.parametrize("topology", [pytest.param(path, id=path.stem) for path in sorted(SHARED.glob("public-labs/**/*.y*ml"))])
+@pytest.mark.heavy
 def test_other_peoples_labs_equal_themselves_and_pass_their_recording(netns, topology):
     name = topology.relative_to(SHARED / "public-labs")
     shutil.copytree(SHARED / "public-labs" / name.parts[0], netns.folder / name.parts[0], copy_function=shutil.copyfile)

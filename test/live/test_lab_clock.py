@@ -56,7 +56,8 @@ def test_every_way_to_wait_follows_the_lab_clock_on_both_c_libraries(netns, prog
     ({"cmd": "/waits/static 1 sleep 60"}, "h1: /waits/static is a static binary"),
     ({"exec": ["sh -c 'sleep 100; PATH=/waits static'"]}, "h1: /waits/static is a static binary"),
     ({"exec": ["sleep 100", "/waits/glibc 1 timerfd 60"]}, "h1: glibc uses a timerfd"),
-    ({"exec": ["/waits/musl 3 system_call 60"]}, "h1: musl waits for time without the C library"),
+    # The node's clock stands until this wait is noticed, so its measure of it falls short.
+    ({"exec": ["sh -c '/waits/musl 3 system_call 60 | grep -q \"timed out\"'"]}, "h1: musl waits for time without the C library"),
     ({"exec": ["unshare --pid --fork sleep 1"]}, "in a PID namespace of its own"),
     ({"exec": ["ip link add br0 type bridge stp_state 1"]}, "h1: br0 runs spanning tree"),
 ], ids=["static cmd", "static in a script", "timerfd", "system call", "namespace", "spanning tree"])

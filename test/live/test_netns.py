@@ -120,6 +120,7 @@ PUBLIC_LABS = {
 
 @pytest.mark.skipif(not (SHARED / "public-labs").exists(), reason="the public labs are not beside the checkout")
 @pytest.mark.parametrize("topology", PUBLIC_LABS)
+@pytest.mark.heavy
 def test_other_peoples_labs_run_unedited(netns, topology):
     name = topology.split("/")[0]
     shutil.copytree(SHARED / "public-labs" / name, netns.folder / name)

@@ -16,7 +16,9 @@ def open_late(lab, a, b, seconds):
 
 @twins
 def test_a_session_that_a_prefix_limit_ends_after_its_check_passed(netns, broken):
-    netns.bgp((1, 2), (2, 3)).configure_bgp(1, f"neighbor 10.0.12.2 maximum-prefix {1 if broken else 2}", family="ipv4")
+    netns.bgp((1, 2), (2, 3)).configure_bgp(1, f"neighbor 10.0.12.2 maximum-prefix {2 if broken else 4}", family="ipv4")
+    netns.configure_bgp(3, "no bgp network import-check")
+    netns.configure_bgp(3, "network 10.3.0.0/24", "network 10.3.1.0/24", family="ipv4")
     open_late(netns, 2, 3, 10)
     result = netns.run(UP, NO_DEFAULT, options=["--soak", 0])
     assert result.status == ("failed" if broken else "passed")

@@ -21,7 +21,9 @@ def test_the_example_passes(lab):
     result = lab.copy_example("frr-resilience").run(options=["--parallel", 2])
     assert result.status == "passed" and not result.warns_about_the_lab
     check = result.report["checks"][3]
-    assert check["name"].startswith("[r1-r2 link fails] ce1: ping") and check["scenario"] == "r1-r2 link fails" and check["recovery_s"] > 0
+    assert check["name"].startswith("[r1-r2 link fails] ce1: ping") and check["scenario"] == "r1-r2 link fails"
+    # No timer stands in the way of this repair, and on the lab clock computing takes no time.
+    assert check["recovery_s"] > 0 if result.report["environment"]["clock"] == "real" else 0 <= check["recovery_s"] <= 1
 
 
 @pytest.mark.parametrize("safeguard, failing", [("maximum-prefix 20", "the customer floods"), ("prefix-list CUSTOMER in", "the customer hijacks r2")])

@@ -9,6 +9,8 @@
 
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <linux/nsfs.h>
+#include <sys/ioctl.h>
 #include <sys/syscall.h>
 
 namespace netdryrun::runtime::netns::clock {
@@ -46,6 +48,12 @@ bool is_at_work(char state) {
 std::string pid_namespace_of(int thread) {
     std::error_code ignored;
     return fs::read_symlink(fmt::format("/proc/{}/ns/pid", thread), ignored);
+}
+
+std::string pid_namespace_above(int thread) {
+    const Descriptor parent(ioctl(open_about(thread, "ns/pid").get(), NS_GET_PARENT));
+    std::error_code ignored;
+    return fs::read_symlink(fmt::format("/proc/self/fd/{}", parent.get()), ignored);
 }
 
 std::vector<std::string_view> status_field(std::string_view status, std::string_view name) {
@@ -167,9 +175,14 @@ void Threads::place(int id, Thread& thread) {
     const auto ids = status_field(status, "NSpid:"), process = status_field(status, "Tgid:");
     if (space.empty() || ids.size() < 2 || process.empty())
         return;
-    if (!nodes_.contains(space))
+    // One in a namespace of its own is placed too, as it may already wait to be woken.
+    const bool is_nested = !nodes_.contains(space);
+    const auto node = nodes_.find(is_nested ? pid_namespace_above(id) : space);
+    if (node == nodes_.end())
         throw Error("{} is in a PID namespace of its own", name_of(id));
-    thread.node = &nodes_.at(space);
+    thread.node = &node->second;
+    if (is_nested)
+        thread.node->memory->obstacle.post(name_of(id).c_str(), " is in a PID namespace of its own");
     thread.process = to_number<int>(process.front()).value();
     thread.id_in_node = to_number<int>(ids.back()).value();
     auto* const waiter = &thread.node->memory->waiter_of(thread.id_in_node);
