@@ -119,7 +119,7 @@ def test_a_failure_is_explained_and_stays_small(netns, client):
 def test_a_run_reports_progress_blocks_nothing_and_can_be_cancelled(netns, client):
     netns.bgp((1, 2)).save(route("r1", "10.9.0.0/16", timeout=800))
     client.send("tools/call", id=7, meta={**STATELESS, "progressToken": "t"}, name="dry_run")
-    while "awaiting" not in client.receive()["params"]["message"]:
+    while "route 10.9.0.0/16" not in client.receive()["params"]["message"]:
         pass
     assert len(client.ask("tools/list")["result"]["tools"]) == 6
     client.send("notifications/cancelled", requestId=7)
