@@ -7,7 +7,7 @@ if(NETDRYRUN_TESTS)
     target_compile_options(unit_tests PRIVATE -O0) # Quicker to build; the code under test keeps its level.
     target_link_libraries(unit_tests PRIVATE netdryrun_engine Boost::unit_test_framework)
     set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    add_test(NAME unit COMMAND unit_tests)
+    add_test(NAME unit COMMAND unit_tests --report_level=short --log_level=message)
 endif()
 
 foreach(subject check_file topology device configuration listing)
