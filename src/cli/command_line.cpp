@@ -181,10 +181,14 @@ private:
         command.add_option("--write-intent", settings_.draft, "Draft an intent file from what was seen")
             ->type_name("FILE");
         command
-            .add_option("--exclude", settings_.exclude, "Leave out a node, an address family or node:family")
+            .add_option("--exclude", settings_.exclude, "Leave out a node, an address family, traffic or node:family")
             ->type_name("NAME")
             ->allow_extra_args(false)
             ->delimiter(',');
+        command.add_option("--boots", settings_.boots, "Boot a side at most this often to confirm a difference")
+            ->type_name("N")
+            ->check(CLI::Range(1, 1000))
+            ->capture_default_str();
         add_snapshotting(command);
         add_report(command, "--json", settings_.reports.json, "Write the comparison as JSON");
         add_report(command, "--markdown", settings_.reports.markdown, "Write it as Markdown");

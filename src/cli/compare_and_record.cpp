@@ -38,16 +38,38 @@ void print_headline(Console& console, const diff::Headline& headline) {
 }
 
 template <class Item, class Print>
-void print_some(Console& console, const std::vector<Item>& items, const Print& print) {
-    const auto shown = std::min(items.size(), diff::most_headlines);
+void print_some(Console& console, const std::vector<Item>& items, const Print& print, std::size_t most = diff::most_headlines) {
+    const auto shown = std::min(items.size(), most);
     std::for_each_n(items.begin(), shown, print);
     if (shown < items.size())
         console.say(Tone::faint, fmt::format("  and {} more, which --json lists", items.size() - shown), "");
 }
 
+void print_differences(Console& console, const report::Comparison& comparison) {
+    constexpr std::size_t most_notes = 10, longest_why = 1000;
+    std::vector<std::pair<const report::Why*, const diff::Headline*>> rows;
+    for (const auto& [why, headlines] : comparison.by_cause())
+        for (const auto* headline : headlines)
+            rows.emplace_back(headline == headlines.front() ? why : nullptr, headline);
+    for (const auto& headline : comparison.headlines)
+        if (headline.first.declared)
+            rows.emplace_back(nullptr, &headline);
+    print_some(console, rows, [&](const auto& row) {
+        if (row.first)
+            console.say(Tone::bad, "  [CAUSE]", " " + one_line(row.first->str(), longest_why));
+        print_headline(console, *row.second);
+    });
+    const auto print_note = [&](const diff::Headline& note) {
+        console.say(Tone::faint, "  [NOTED]",
+                    fmt::format(" {} ({})", one_line(note.summary()), report::reason_for(note.first.note())));
+    };
+    print_some(console, comparison.notes, print_note, most_notes);
+    if (const auto sample = comparison.sample(); !sample.empty() && comparison.error.empty())
+        console.say(Tone::faint, "  [SAMPLED]", " " + sample);
+}
+
 void print_comparison(Console& console, const report::Comparison& comparison) {
-    print_some(console, comparison.headlines,
-               [&](const auto& headline) { print_headline(console, headline); });
+    print_differences(console, comparison);
     print_some(console, comparison.unmet_intent,
                [&](const auto& text) { console.say(Tone::bad, "  [MISSING]", " " + one_line(text, 500)); });
     for (const auto& gap : comparison.gaps())
@@ -93,7 +115,7 @@ int compare(const Settings& settings) {
 
     const workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
                                               settings.intent,        settings.exclude,      settings.timeout,
-                                              settings.options,       load_options()};
+                                              settings.options,       load_options(), settings.boots};
     Console console;
     const int signal = run_shown(workflow::compare_labs, request, settings, "compare", console, comparison);
     report::Documents draft;

@@ -1,243 +1,38 @@
-#include "netdryrun/diff/difference.hpp"
-
-#include <fmt/format.h>
+#include "netdryrun/diff/parts.hpp"
 
 namespace netdryrun::diff {
-namespace {
 
-template <class Map>
-std::set<typename Map::key_type> keys_of_both(const Map& a, const Map& b) {
-    std::set<typename Map::key_type> keys;
-    for (const auto* map : {&a, &b})
-        for (const auto& [key, value] : *map)
-            keys.insert(key);
-    return keys;
+bool Difference::has_prefix() const {
+    const auto* subject = subject_of(change->aspect);
+    return !subject || subject->prefix_key;
 }
 
-std::string or_none(const std::string& text) {
-    return text.empty() ? std::string(no_value) : text;
+std::string Difference::subject() const {
+    if (!has_prefix())
+        return join(change->names, " ");
+    const bool is_destination = change->aspect == Aspect::traffic || change->aspect == Aspect::loop;
+    return is_destination && prefix.length() == prefix.address().bits() ? prefix.address().str() : prefix.str();
 }
 
-const net::Path* best_of(const net::Paths& paths) {
-    const auto best = std::ranges::find_if(paths, &net::Path::best);
-    return best == paths.end() ? nullptr : &*best;
-}
-
-std::string describe(const net::Path& path) {
-    auto attributes = attributes_of(path);
-    Strings parts;
-    for (const auto& name : attribute_names())
-        if (name != "neighbor" && !is_one_of(attributes[name], {no_value, ""}) && attributes[name] != "igp")
-            parts.push_back(name + " " + attributes[name]);
-    if (!path.usable || path.stale)
-        parts.emplace_back(path.stale ? "stale" : "unusable");
-    return fmt::format("from {} ({})", attributes["neighbor"], join(parts));
-}
-
-std::string describe(const net::Paths& paths) {
-    Strings parts;
-    for (const auto& path : paths)
-        parts.push_back(describe(path));
-    return or_none(join(parts, "; "));
-}
-
-std::string describe(const std::vector<net::NextHop>& hops) {
-    Strings parts;
-    std::ranges::transform(hops, std::back_inserter(parts), &net::NextHop::str);
-    return join(parts, " and ");
-}
-
-std::string describe(const net::Routes& routes) {
-    Strings parts;
-    for (const auto& route : routes)
-        parts.push_back(fmt::format("{} via {}{}", route.protocol, or_none(describe(route.next_hops)),
-                                    route.active() ? "" : " (" + route.inactive_because + ")"));
-    return or_none(join(parts, "; "));
-}
-
-std::string describe(const net::PrefixState& state) {
-    Strings parts;
-    if (!state.routes.empty())
-        parts.push_back("route " + describe(state.routes));
-    if (!state.paths.empty())
-        parts.push_back("BGP " + describe(state.paths));
-    return parts.empty() ? "absent" : join(parts, "; ");
-}
-
-using Changes = std::vector<std::shared_ptr<const Change>>;
-
-class PrefixComparer {
-public:
-    PrefixComparer(const Change& place, const net::PrefixState& before, const net::PrefixState& after,
-                   Changes& found)
-        : place_(place), before_(before), after_(after), found_(found) {}
-
-    void compare() {
-        const auto gained = [](const auto& from, const auto& to) { return from.empty() && !to.empty(); };
-        if (gained(before_.routes, after_.routes) || gained(before_.paths, after_.paths))
-            add(Aspect::appears, "", describe(before_), describe(after_));
-        if (gained(after_.routes, before_.routes) || gained(after_.paths, before_.paths))
-            add(Aspect::disappears, "", describe(before_), describe(after_));
-        if (!before_.paths.empty() && !after_.paths.empty()) {
-            compare_best_paths();
-            compare_other_paths();
-        }
-        if (!before_.routes.empty() && !after_.routes.empty() &&
-            unexplained(before_.routes) != unexplained(after_.routes))
-            add(Aspect::route, "", describe(before_.routes), describe(after_.routes));
-    }
-
-private:
-    void add(Aspect aspect, std::string attribute, std::string before, std::string after) {
-        found_.push_back(std::make_shared<Change>(Change{
-            aspect, place_.node, place_.vrf, "", std::move(attribute), std::move(before), std::move(after)}));
-    }
-
-    void compare_best_paths() {
-        const auto *was = best_of(before_.paths), *is = best_of(after_.paths);
-        if (!was || !is)
-            return; // With no best path on one side, all its paths are among the others.
-        auto old_values = attributes_of(*was), new_values = attributes_of(*is);
-        next_hop_changed_ = old_values["next_hop"] != new_values["next_hop"];
-        for (const auto& name : attribute_names()) {
-            if (old_values[name] == new_values[name] || (name == "neighbor" && next_hop_changed_))
-                continue;
-            next_hop_changed_ |= name == "neighbor";
-            add(Aspect::best_path, name, old_values[name], new_values[name]);
-        }
-    }
-
-    // The new best path has been accounted for, and so has the fact that the old one lost to it.
-    void compare_other_paths() {
-        auto was = before_.paths, is = after_.paths;
-        if (const auto* best = best_of(after_.paths); best && best_of(before_.paths)) {
-            auto predecessor = std::ranges::find_if(
-                was, [&](const net::Path& path) { return path.from == best->from && path.best; });
-            predecessor =
-                predecessor == was.end() ? std::ranges::find(was, best->from, &net::Path::from) : predecessor;
-            if (predecessor != was.end())
-                was.erase(predecessor);
-            std::erase_if(is, [](const net::Path& path) { return path.best; });
-        }
-        if (describe(was) != describe(is))
-            add(Aspect::other_paths, "", describe(was), describe(is));
-    }
-
-    // The routes, less what follows from a change in the BGP table that has been reported.
-    net::Routes unexplained(net::Routes routes) const {
-        const bool bgp_came_or_went = before_.paths.empty() != after_.paths.empty();
-        std::erase_if(routes, [&](const net::Route& route) {
-            return route.protocol == "bgp" && !route.active() && bgp_came_or_went;
-        });
-        for (auto& route : routes)
-            if (route.protocol == "bgp" && next_hop_changed_)
-                std::ranges::fill(route.next_hops, net::NextHop());
-        return routes;
-    }
-
-    const Change& place_;
-    const net::PrefixState &before_, &after_;
-    Changes& found_;
-    bool next_hop_changed_ = false;
-};
-
-// Prefixes share their states, so each pair of states is compared once.
-void compare_tables(const Change& place, const net::Table& before, const net::Table& after,
-                    std::vector<Difference>& found) {
-    std::map<std::pair<const net::PrefixState*, const net::PrefixState*>, Changes> compared;
-    const net::PrefixState absent;
-    for (auto was = before.begin(), is = after.begin(); was != before.end() || is != after.end();) {
-        const bool in_before = was != before.end() && (is == after.end() || was->first <= is->first);
-        const bool in_after = is != after.end() && (was == before.end() || is->first <= was->first);
-        const auto prefix = in_before ? was->first : is->first;
-        const auto& old_state = in_before ? (*was++).second : absent;
-        const auto& new_state = in_after ? (*is++).second : absent;
-        const auto [known, is_new] = compared.try_emplace({&old_state, &new_state});
-        if (is_new && old_state != new_state)
-            PrefixComparer(place, old_state, new_state, known->second).compare();
-        for (const auto& change : known->second)
-            found.push_back({change, prefix});
-    }
-}
-
-using SessionStates = std::map<std::pair<std::string, std::string>, std::string>;
-
-SessionStates states_of(const net::Sessions& sessions) {
-    SessionStates states;
-    for (const auto& session : sessions) {
-        Strings families;
-        for (const auto& [name, family] : session.families)
-            if (family.negotiated)
-                families.push_back(name);
-        // A session that is down cycles through several states.
-        states[{session.vrf, session.neighbor}] =
-            session.established()
-                ? fmt::format("established with AS {} for {}", session.remote_as, or_none(join(families)))
-                : "down";
-    }
-    return states;
-}
-
-void compare_sessions(const std::string& node, const net::Sessions& before, const net::Sessions& after,
-                      std::vector<Difference>& found) {
-    const auto old_states = states_of(before), new_states = states_of(after);
-    for (const auto& key : keys_of_both(old_states, new_states)) {
-        const auto &was = or_empty(old_states, key), &is = or_empty(new_states, key);
-        if (was == is)
-            continue;
-        const bool was_up = was.starts_with("established"), is_up = is.starts_with("established");
-        const auto* way = was_up        ? (is_up ? "changed" : "down")
-                          : is_up       ? "up"
-                          : was.empty() ? "added"
-                                        : "removed";
-        found.push_back({std::make_shared<Change>(Change{Aspect::session, node, key.first, key.second, way,
-                                                         was.empty() ? "not configured" : was,
-                                                         is.empty() ? "not configured" : is})});
-    }
-}
-
-} // namespace
-
-const Strings& attribute_names() {
-    static const Strings names{
-        "neighbor", "next_hop", "as_path",      "local_pref", "med", "communities", "extended_communities",
-        "origin",   "weight",   "aggregator_as"};
-    return names;
-}
-
-Attributes attributes_of(const net::Path& path) {
-    const auto number = [](std::optional<std::uint64_t> value) {
-        return value ? std::to_string(*value) : "";
+Differences differences(const Snapshot& before, const Snapshot& after) {
+    // A node that one side could not read would look as if it had lost everything.
+    const auto for_each_node = [&](const Routers& was, const Routers& is, const auto& compare) {
+        for (const auto& node : keys_of_both(was, is))
+            if (!before.is_blind_to(node) && !after.is_blind_to(node))
+                compare(NodeSides{node, or_empty(was, node), or_empty(is, node)});
     };
-    auto attributes = path.other_attributes;
-    attributes["neighbor"] = path.from.empty() ? "self" : path.from;
-    attributes["next_hop"] = path.next_hops.empty() ? "" : path.next_hops.front().str();
-    attributes["local_pref"] = number(path.local_pref);
-    attributes["med"] = number(path.med);
-    attributes["communities"] = fmt::format("{}", fmt::join(path.communities, " "));
-    attributes["origin"] = lower(attributes["origin"]);
-    for (const auto& name : attribute_names())
-        attributes[name] = or_none(attributes[name]);
-    attributes["as_path"] = path.as_path;
-    return attributes;
-}
-
-const net::Path* best_path(const Routers& routers, const std::string& node, const std::string& vrf,
-                           const net::Prefix& prefix) {
-    return best_of(or_empty(routers, node).about(vrf, prefix).paths);
-}
-
-std::vector<Difference> differences(const Routers& before, const Routers& after, const Strings& left_out) {
-    std::vector<Difference> found;
-    for (const auto& node : keys_of_both(before, after)) {
-        if (is_in(node, left_out))
-            continue;
-        const auto &was = or_empty(before, node), &is = or_empty(after, node);
-        compare_sessions(node, was.sessions, is.sessions, found);
-        for (const auto& vrf : keys_of_both(was.vrfs, is.vrfs))
-            compare_tables({.node = node, .vrf = vrf}, or_empty(was.vrfs, vrf), or_empty(is.vrfs, vrf),
-                           found);
-    }
+    Differences found;
+    for_each_node(before.routers, after.routers, [&](const NodeSides& router) {
+        for (const auto compare :
+             {compare_sessions, compare_adjacencies, compare_safeguards, compare_vrfs, compare_kernels})
+            compare(router, found);
+    });
+    for_each_node(before.hosts, after.hosts, [&](const NodeSides& host) { compare_kernels(host, found); });
+    for_each_node(before.routers, after.routers, [&](const NodeSides& router) {
+        compare_evpn(router, found);
+        compare_bfd(router, before, found);
+    });
+    compare_data_planes(before, after, found);
     return found;
 }
 

@@ -1,5 +1,6 @@
 #include "netdryrun/diff/difference.hpp"
 
+#include <fmt/args.h>
 #include <fmt/format.h>
 
 namespace netdryrun::diff {
@@ -8,8 +9,7 @@ namespace {
 // Equal for the members of a group.
 auto group_key(const Difference& difference) {
     const auto& change = *difference.change;
-    return std::tie(difference.declared, change.aspect, change.vrf, difference.prefix, change.neighbor,
-                    change.attribute);
+    return std::tie(difference.note, difference.declared, change.aspect, change.vrf, change.table, difference.prefix, change.names, change.attribute);
 }
 
 // Gives up, with more than `most_headlines`, if the values count and too many differ.
@@ -19,8 +19,8 @@ std::vector<Headline> folded(const std::vector<Group>& groups, bool values_count
         if (&a == &b || one.declared != other.declared)
             return !one.declared && other.declared;
         return values_count ? a < b
-                            : std::tie(a.aspect, a.node, a.vrf, a.neighbor, a.attribute) <
-                                  std::tie(b.aspect, b.node, b.vrf, b.neighbor, b.attribute);
+                            : std::tie(a.aspect, a.node, a.vrf, a.table, a.names, a.attribute) <
+                                  std::tie(b.aspect, b.node, b.vrf, b.table, b.names, b.attribute);
     };
     const auto order = [&](const Group* a, const Group* b) {
         return std::ranges::lexicographical_compare(a->members, b->members, is_less);
@@ -29,7 +29,7 @@ std::vector<Headline> folded(const std::vector<Group>& groups, bool values_count
     std::vector<Headline> headlines;
     for (const auto& group : groups) {
         if (const auto [place, is_new] = places.try_emplace(&group, headlines.size()); is_new)
-            headlines.push_back({group});
+            headlines.push_back({group, static_cast<std::size_t>(&group - groups.data())});
         else
             ++headlines[place->second].more;
         if (values_count && headlines.size() > most_headlines)
@@ -38,40 +38,49 @@ std::vector<Headline> folded(const std::vector<Group>& groups, bool values_count
     return headlines;
 }
 
-} // namespace
-
-std::string_view name_of(Aspect aspect) {
-    constexpr std::array names{"session", "appears", "disappears", "best_path", "other_paths", "route"};
-    return names.at(static_cast<std::size_t>(aspect));
+std::string sentence_for(const Subject& subject, const Change& change, const std::string& prefix,
+                         const std::string& nodes) {
+    const auto goes = (is_one_of(change.attribute, {"up", "down"}) ? "goes " : "is ") + change.attribute;
+    const auto vrf = net::in_vrf(change.vrf);
+    fmt::dynamic_format_arg_store<fmt::format_context> parts;
+    parts.push_back(fmt::arg("goes", goes));
+    parts.push_back(fmt::arg("vrf", vrf));
+    parts.push_back(fmt::arg("prefix", prefix));
+    parts.push_back(fmt::arg("nodes", nodes));
+    for (std::size_t i = 0; i < subject.fields.size(); ++i)
+        parts.push_back(fmt::arg(subject.fields[i].key, change.names.at(i)));
+    return fmt::vformat(subject.sentence, parts);
 }
 
+} // namespace
+
 std::string Group::summary(std::size_t more) const {
-    const auto& first = *members.front().change;
+    const auto& change = first();
     Strings nodes;
     for (const auto& member : members)
         nodes.push_back(member.change->node);
-    const auto where =
-        nodes.size() > 3 ? counted(nodes.size(), "router") + ": " + join_some(nodes) : join(nodes);
+    const auto* kind = change.aspect == Aspect::traffic ? "node" : "router";
+    const auto where = nodes.size() > 3 ? counted(nodes.size(), kind) + ": " + join_some(nodes) : join(nodes);
     const auto others = more == 0 ? "" : " and " + counted(more, "more prefix", "more prefixes");
-    const auto subject = members.front().subject() + others + net::in_vrf(first.vrf);
+    const auto prefix = members.front().subject() + others + net::in_vrf(change.vrf) +
+                        (change.table.empty() ? "" : " in table " + change.table);
     const auto* reach = more == 0 ? "reaches" : "reach";
-    switch (first.aspect) {
-    case Aspect::session:
-        return fmt::format("the session to {} {} {} on {}", subject,
-                           is_one_of(first.attribute, {"up", "down"}) ? "goes" : "is", first.attribute,
-                           where);
+    switch (change.aspect) {
     case Aspect::appears:
-        return fmt::format("{} now {} {}", subject, reach, where);
+        return fmt::format("{} now {} {}", prefix, reach, where);
     case Aspect::disappears:
-        return fmt::format("{} no longer {} {}", subject, reach, where);
+        return fmt::format("{} no longer {} {}", prefix, reach, where);
     case Aspect::best_path:
-        return fmt::format("the best path to {} changes its {} on {}", subject, first.attribute, where);
+        return fmt::format("the best path to {} changes its {} on {}", prefix, change.attribute, where);
     case Aspect::other_paths:
-        return fmt::format("the unselected paths to {} change on {}", subject, where);
+        return fmt::format("the unselected paths to {} change on {}", prefix, where);
     case Aspect::route:
-        break;
+        return fmt::format("the route to {} changes on {}", prefix, where);
+    case Aspect::loop:
+        return fmt::format("traffic to {} now loops between {}", prefix, where);
+    default:
+        return sentence_for(*subject_of(change.aspect), change, prefix, where);
     }
-    return fmt::format("the route to {} changes on {}", subject, where);
 }
 
 std::vector<Group> grouped(std::vector<Difference> differences) {
@@ -95,7 +104,7 @@ std::vector<Headline> headlines_of(const std::vector<Group>& groups) {
     std::vector<Headline> headlines;
     headlines.reserve(groups.size());
     for (const auto& group : groups)
-        headlines.push_back({group});
+        headlines.push_back({group, headlines.size()});
     return headlines;
 }
 

@@ -63,8 +63,10 @@ public:
         Fields fields(line, "a line of intent", problems_);
         Declaration common{.vrf = fields.text("vrf", input::as_vrf).value_or(std::string(net::default_vrf)),
                            .place = input::locate(problems_.file(), {line.position.line, 0})};
-        if (const auto* session = fields.raw("session"))
-            intent.push_back(read_session(*session, fields, common));
+        const auto all = subjects();
+        const auto subject = std::ranges::find_if(all, [&](const Subject& each) { return fields.has(each.key); });
+        if (subject != all.end())
+            intent.push_back(read_subject(*subject, fields, common));
         else
             read_prefix(fields, common, intent);
         fields.refuse_unknown_keys();
@@ -79,22 +81,40 @@ private:
         };
     }
 
-    Declaration read_session(const input::Yaml& value, Fields& line, Declaration declaration) {
-        Fields session(value, "'session'", problems_);
-        session.require({"node", "neighbor"});
+    Declaration read_subject(const Subject& subject, Fields& line, Declaration declaration) {
         line.require({"goes"});
-        declaration.aspect = Aspect::session;
-        declaration.nodes = {session.text("node", as_node()).value_or("")};
-        declaration.subject = session.text("neighbor", input::as_neighbor).value_or("");
-        declaration.vrf = session.text("vrf", input::as_vrf).value_or(declaration.vrf);
-        declaration.goes = line.choice("goes", {"up", "down", "added", "removed", "changed"}).value_or("");
-        session.refuse_unknown_keys();
+        declaration.aspect = subject.aspect;
+        declaration.goes = line.choice("goes", subject.ways).value_or("");
+        const auto* value = line.raw(subject.key);
+        if (!value)
+            return declaration;
+        Fields named(*value, fmt::format("'{}'", subject.key), problems_);
+        named.require({"node"});
+        declaration.nodes = named.texts("node", as_node());
+        for (const auto& [key, normalize, choices] : subject.fields) {
+            named.require({key});
+            declaration.names.push_back(
+                (choices.empty() ? named.text(key, normalize) : named.choice(key, choices)).value_or(""));
+        }
+        if (subject.prefix_key) {
+            named.require({subject.prefix_key});
+            declaration.prefix = named.prefix(subject.prefix_key).value_or(net::Prefix());
+        }
+        declaration.vrf = named.text("vrf", input::as_vrf).value_or(declaration.vrf);
+        named.refuse_unknown_keys();
         return declaration;
     }
 
     void read_prefix(Fields& line, Declaration declaration, Intent& intent) {
         line.require({"prefix"});
-        declaration.subject = line.text("prefix", input::as_prefix).value_or("");
+        declaration.prefix = line.prefix("prefix").value_or(net::Prefix());
+        declaration.table = line.text("table").value_or("");
+        if (declaration.table == net::KernelRouting::main)
+            declaration.table.clear();
+        auto next_hops = line.texts("next_hops", input::as_neighbor);
+        std::ranges::sort(next_hops);
+        if (line.has("next_hops") && !line.has("route_on"))
+            line.reject("next_hops", "'next_hops' goes with 'route_on'");
         if (line.has("best_path_on"))
             line.require({"to"});
         if (const auto* to = line.raw("to"); to && !line.has("best_path_on"))
@@ -106,6 +126,7 @@ private:
         for (const auto& [key, aspect] : prefix_keys) {
             keys.emplace_back(key);
             declaration.aspect = aspect;
+            declaration.next_hops = aspect == Aspect::route ? next_hops : Strings();
             declaration.nodes = line.texts(key, as_node());
             if (line.has(key))
                 intent.push_back(declaration);
@@ -129,32 +150,48 @@ YamlValue drafted_value(const std::string& attribute, const std::string& value) 
     return number ? YamlValue(*number) : YamlValue(value);
 }
 
+YamlValue in_its_place(YamlValue map, const Change& change) {
+    if (change.vrf != net::default_vrf)
+        map.with("vrf", change.vrf);
+    if (!change.table.empty())
+        map.with("table", drafted_value("table", change.table));
+    return map;
+}
+
+YamlValue drafted_line(const Subject& subject, const Group& group) {
+    const auto& first = group.first();
+    Strings nodes;
+    for (const auto& member : group.members)
+        nodes.push_back(member.change->node);
+    auto named = YamlValue::map().with("node", nodes.size() == 1 ? YamlValue(nodes[0]) : YamlValue::list(nodes));
+    for (std::size_t i = 0; i < subject.fields.size(); ++i)
+        named.with(subject.fields[i].key, drafted_value(subject.fields[i].key, first.names.at(i)));
+    if (subject.prefix_key)
+        named.with(subject.prefix_key, group.members.front().subject());
+    return YamlValue::map().with(subject.key, in_its_place(std::move(named), first)).with("goes", first.attribute);
+}
+
 std::vector<YamlValue> drafted_lines(const Group& group) {
-    const auto& first = *group.members.front().change;
-    const auto in_its_vrf = [&](YamlValue map) {
-        return first.vrf == net::default_vrf ? map : map.with("vrf", first.vrf);
-    };
-    std::vector<YamlValue> drafted;
-    std::map<std::string, Strings> nodes_by_new_value;
+    const auto& first = group.first();
+    if (const auto* subject = subject_of(first.aspect))
+        return {drafted_line(*subject, group)};
+    std::map<Strings, Strings> nodes_by_new_values;
     for (const auto& member : group.members) {
         const auto& change = *member.change;
-        if (change.aspect == Aspect::session) {
-            auto session =
-                in_its_vrf(YamlValue::map().with("node", change.node).with("neighbor", change.neighbor));
-            drafted.push_back(
-                YamlValue::map().with("session", std::move(session)).with("goes", change.attribute));
-        } else {
-            nodes_by_new_value[change.aspect == Aspect::best_path ? change.after : ""].push_back(change.node);
-        }
+        nodes_by_new_values[change.aspect == Aspect::best_path ? Strings{change.after} : change.next_hops]
+            .push_back(change.node);
     }
-    for (const auto& [value, nodes] : nodes_by_new_value) {
+    std::vector<YamlValue> drafted;
+    for (const auto& [values, nodes] : nodes_by_new_values) {
         const auto key =
             std::ranges::find(prefix_keys, first.aspect, &decltype(prefix_keys)::value_type::second)->first;
         auto& line = drafted.emplace_back(
-            in_its_vrf(YamlValue::map().with("prefix", group.members.front().subject())));
+            in_its_place(YamlValue::map().with("prefix", group.members.front().subject()), first));
         line.with(std::string(key), YamlValue::list(nodes));
         if (first.aspect == Aspect::best_path)
-            line.with("to", YamlValue::map().with(first.attribute, drafted_value(first.attribute, value)));
+            line.with("to", YamlValue::map().with(first.attribute, drafted_value(first.attribute, values.at(0))));
+        else if (!values.empty())
+            line.with("next_hops", YamlValue::list(values));
     }
     return drafted;
 }
@@ -183,7 +220,11 @@ std::string draft_intent(const std::vector<Group>& groups) {
     input::YamlItems intent;
     const Change* previous = nullptr;
     for (const auto& group : groups) {
-        const auto& first = *group.members.front().change;
+        const auto& first = group.first();
+        if (first.aspect == Aspect::loop && document.comments.size() == 1)
+            document.comments.push_back("No line can declare a loop: " + one_line(group.summary()) + ".");
+        if (first.aspect == Aspect::loop)
+            continue;
         auto drafted = drafted_lines(group);
         // Comments on every line of a large draft would be most of the file.
         const bool is_like_previous = previous && previous->aspect == first.aspect &&

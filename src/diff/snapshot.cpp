@@ -10,12 +10,7 @@ public:
 
     void normalize(net::Table& table) const {
         table.change_all([this](net::PrefixState& state) { normalize(state); });
-        std::vector<net::Prefix> link_local;
-        for (const auto& [prefix, state] : table)
-            if (prefix.address().is_link_local())
-                link_local.push_back(prefix);
-        for (const auto& prefix : link_local)
-            table.assign(prefix, {});
+        remove_link_local(table);
         for (const bool is_v6 : {false, true}) {
             const net::Prefix everything({.is_v6 = is_v6}, 0);
             auto state = or_empty(table, everything);
@@ -24,7 +19,27 @@ public:
         }
     }
 
+    // Next hops stay as they are, for a walk to tell the neighbors on a link apart.
+    void normalize(net::KernelRouting& routing) const {
+        for (auto& [name, table] : routing.tables) {
+            table.change_all([this](net::PrefixState& state) {
+                std::erase_if(state.routes, [this](const net::Route& route) { return is_management_route(route); });
+            });
+            if (name != net::KernelRouting::local)
+                remove_link_local(table);
+        }
+    }
+
 private:
+    static void remove_link_local(net::Table& table) {
+        std::vector<net::Prefix> link_local;
+        for (const auto& [prefix, state] : table)
+            if (prefix.address().is_link_local())
+                link_local.push_back(prefix);
+        for (const auto& prefix : link_local)
+            table.assign(prefix, {});
+    }
+
     void normalize(net::PrefixState& state) const {
         std::erase_if(state.routes, [this](const net::Route& route) { return is_management_route(route); });
         for (auto& route : state.routes) {
@@ -63,8 +78,7 @@ private:
 
     // One address stands for all that are handed out afresh at each boot.
     net::Address steady(const net::Address& address) const {
-        const bool is_made_from_a_mac = address.bytes[11] == 0xff && address.bytes[12] == 0xfe;
-        if (address.is_link_local() && is_made_from_a_mac)
+        if (address.is_link_local() && address.is_generated())
             return net::Prefix(address, 64).address();
         for (const auto& subnet : {topology_.management_v4, topology_.management_v6})
             if (subnet && subnet->contains(address) && node_.has_management_interface())
@@ -85,6 +99,36 @@ private:
 };
 
 } // namespace
+
+void Snapshot::add_evidence(const platform::Replies& replies) {
+    const auto question = [](const platform::ReplyPtr& reply) { return std::tie(reply->node, reply->command); };
+    evidence.insert(evidence.begin(), replies.begin(), replies.end());
+    std::ranges::stable_sort(evidence, {}, question);
+    evidence.erase(std::ranges::unique(evidence, {}, question).begin(), evidence.end());
+}
+
+bool Snapshot::knows(const Place& place) const {
+    const auto& devices = node(place.first).kernel.devices;
+    return devices.contains(place.second) && devices.at(place.second).vrf_table.empty();
+}
+
+bool Snapshot::owns(const std::string& name, const net::Address& address) const {
+    return or_empty(node(name).kernel_routing.tables, net::KernelRouting::local).contains({address, address.bits()});
+}
+
+Strings Snapshot::owners_of(const net::Address& address) const {
+    Strings owners;
+    for (const auto* nodes : {&routers, &hosts})
+        for (const auto& [name, state] : *nodes)
+            if (owns(name, address))
+                owners.push_back(name);
+    return owners;
+}
+
+std::size_t Snapshot::delivered_flows() const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(traffic, [](const auto& flow) { return flow.second.is_delivered(); }));
+}
 
 bool Snapshot::shows_working_network() const {
     bool has_static_route = false, has_session = false;
@@ -107,6 +151,10 @@ bool Snapshot::shows_working_network() const {
 void normalize(net::NodeState& router, const topology::Topology& topology, const topology::Node& node) {
     for (auto& [vrf, table] : router.vrfs)
         Normalizer(topology, node).normalize(table);
+}
+
+void normalize(net::KernelRouting& routing, const topology::Topology& topology, const topology::Node& node) {
+    Normalizer(topology, node).normalize(routing);
 }
 
 } // namespace netdryrun::diff

@@ -7,25 +7,9 @@ namespace {
 
 using net::Setting;
 
-const net::NeighborConfig& group_of(const net::BgpConfig& bgp, const net::Session& session) {
-    if (bgp.neighbors.contains(session.neighbor) || !session.remote_address)
-        return or_empty(bgp.neighbors,
-                        or_empty(bgp.neighbors, session.neighbor).settings.value(Setting::peer_group));
-    for (const auto& [name, group] : bgp.neighbors)
-        for (const auto& range : group.listens_to)
-            if (range.contains(*session.remote_address))
-                return group;
-    return or_empty(bgp.neighbors, "");
-}
-
 End end_of(const Survey& survey, const std::string& node, const net::Session& session) {
     const auto& bgp = bgp_of(survey, {node, session.vrf});
-    auto config = std::make_shared<net::NeighborConfig>(or_empty(bgp.neighbors, session.neighbor));
-    const auto& group = group_of(bgp, session);
-    config->settings.inherit(group.settings);
-    for (const auto& [family, settings] : group.families)
-        config->families[family].inherit(settings);
-    return {{node, session.vrf}, &session, &bgp, config};
+    return {{node, session.vrf}, &session, &bgp, std::make_shared<net::NeighborConfig>(bgp.neighbor_of(session))};
 }
 
 bool is_on_link(const net::Session& session) {

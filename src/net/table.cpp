@@ -10,6 +10,11 @@ bool Table::operator==(const Table& other) const {
     });
 }
 
+Table::iterator Table::last_up_to(const Prefix& prefix) const {
+    const auto later = entries_.upper_bound(prefix);
+    return later == entries_.begin() ? end() : iterator(std::prev(later));
+}
+
 PrefixState& Table::operator[](const Prefix& prefix) {
     auto& state = entries_[prefix];
     if (state.use_count() != 1)

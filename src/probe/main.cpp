@@ -8,7 +8,8 @@ int main(int argc, char** argv) {
                                                                              {"connect", probe::connect},
                                                                              {"listen", probe::listen},
                                                                              {"release", probe::release},
-                                                                             {"route", probe::route}};
+                                                                             {"route", probe::route},
+{"sweep", probe::sweep}};
     try {
         const std::vector<std::string> arguments(argv + 1, argv + argc);
         if (arguments.empty() || !verbs.contains(arguments.front()))

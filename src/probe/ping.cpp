@@ -20,13 +20,12 @@ public:
           socket_(origin.open(target.family(), SOCK_RAW, is_v6_ ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP)),
           request_(std::max(size, ip_header_ + sizeof(icmphdr)) - ip_header_, 'n') {
         checked(getrandom(&id_, sizeof id_, 0), "choose an id");
-        if (is_v6_) {
-            socket_.set(IPPROTO_IPV6, IPV6_MTU_DISCOVER,
-                        may_fragment ? IPV6_PMTUDISC_DONT : IPV6_PMTUDISC_PROBE);
-            socket_.set(IPPROTO_IPV6, IPV6_DONTFRAG, may_fragment ? 0 : 1);
-        } else {
-            socket_.set(IPPROTO_IP, IP_MTU_DISCOVER, may_fragment ? IP_PMTUDISC_DONT : IP_PMTUDISC_PROBE);
-        }
+        if (!may_fragment)
+            forbid_fragments(socket_, is_v6_);
+        else if (is_v6_)
+            socket_.set(IPPROTO_IPV6, IPV6_MTU_DISCOVER, IPV6_PMTUDISC_DONT);
+        else
+            socket_.set(IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_DONT);
     }
 
     /// False if the packet does not fit the node's own link.
@@ -34,7 +33,7 @@ public:
         icmphdr header{.type = static_cast<std::uint8_t>(is_v6_ ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
         header.un.echo = {id_, htons(sequence)};
         std::memcpy(request_.data(), &header, sizeof header);
-        header.checksum = checksum(); // For IPv6 the kernel replaces it.
+        header.checksum = internet_checksum(request_); // For IPv6 the kernel replaces it.
         std::memcpy(request_.data(), &header, sizeof header);
         const auto sent =
             sendto(socket_.get(), request_.data(), request_.size(), 0, target_.raw(), target_.size());
@@ -49,11 +48,11 @@ public:
         while (answered.size() < enough && socket_.await(POLLIN, deadline)) {
             Endpoint sender;
             const auto packet = receive_raw(socket_, sender);
-            const auto header = header_at(packet, 0);
+            const auto header = header_at<icmphdr>(packet, 0);
             const bool is_too_big = is_v6_
                                         ? header.type == ICMP6_PACKET_TOO_BIG
                                         : header.type == ICMP_DEST_UNREACH && header.code == ICMP_FRAG_NEEDED;
-            if (is_too_big && header_at(packet, sizeof header + ip_header_).un.echo.id == id_)
+            if (is_too_big && header_at<icmphdr>(packet, sizeof header + ip_header_).un.echo.id == id_)
                 too_big = sender.str() + " can forward only " + std::to_string(ntohs(header.un.frag.mtu)) +
                           " bytes";
             else if (header.type == (is_v6_ ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY) &&
@@ -67,22 +66,6 @@ public:
     std::string too_big;
 
 private:
-    static icmphdr header_at(std::string_view packet, std::size_t offset) {
-        icmphdr header{};
-        if (packet.size() >= offset + sizeof header)
-            std::memcpy(&header, &packet[offset], sizeof header);
-        return header;
-    }
-
-    std::uint16_t checksum() const {
-        std::uint32_t sum = 0;
-        for (std::size_t i = 0; i < request_.size(); ++i)
-            sum += std::uint32_t{static_cast<unsigned char>(request_[i])} << (i % 2 == 0 ? 8U : 0U);
-        while (sum > UINT16_MAX)
-            sum = (sum >> 16U) + (sum & UINT16_MAX);
-        return htons(static_cast<std::uint16_t>(~sum));
-    }
-
     Endpoint target_;
     bool is_v6_;
     std::size_t ip_header_;

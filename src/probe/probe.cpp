@@ -61,13 +61,31 @@ std::string Endpoint::str() const {
 }
 
 std::string receive_raw(const Socket& socket, Endpoint& sender) {
-    std::string packet(UINT16_MAX, '\0');
+    static std::array<char, UINT16_MAX> buffer;
     socklen_t room = sizeof(sockaddr_storage);
-    const auto size = recvfrom(socket.get(), packet.data(), packet.size(), MSG_DONTWAIT, sender.raw(), &room);
-    packet.resize(size < 0 ? 0 : static_cast<std::size_t>(size));
+    const auto size = recvfrom(socket.get(), buffer.data(), buffer.size(), MSG_DONTWAIT, sender.raw(), &room);
+    std::string packet(buffer.data(), size < 0 ? 0 : static_cast<std::size_t>(size));
     if (!packet.empty() && !sender.is_v6())
         packet.erase(0, (static_cast<std::size_t>(packet[0]) & 0xfU) * 4);
     return packet;
+}
+
+std::uint16_t internet_checksum(std::string_view bytes) {
+    std::uint32_t sum = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+        sum += std::uint32_t{static_cast<unsigned char>(bytes[i])} << (i % 2 == 0 ? 8U : 0U);
+    while (sum > UINT16_MAX)
+        sum = (sum >> 16U) + (sum & UINT16_MAX);
+    return htons(static_cast<std::uint16_t>(~sum));
+}
+
+void forbid_fragments(const Socket& socket, bool is_v6) {
+    if (is_v6) {
+        socket.set(IPPROTO_IPV6, IPV6_MTU_DISCOVER, IPV6_PMTUDISC_PROBE);
+        socket.set(IPPROTO_IPV6, IPV6_DONTFRAG, 1);
+    } else {
+        socket.set(IPPROTO_IP, IP_MTU_DISCOVER, IP_PMTUDISC_PROBE);
+    }
 }
 
 Answer& Answer::with(const char* key, std::string_view text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstring>
 #include <map>
 #include <span>
 #include <stdexcept>
@@ -74,6 +75,21 @@ private:
 /// The next packet on a raw socket, less its IP header. Empty if there is none.
 std::string receive_raw(const Socket& socket, Endpoint& sender);
 
+/// All zero if the packet ends too soon.
+template <class Header>
+Header header_at(std::string_view packet, std::size_t offset) {
+    Header header{};
+    if (packet.size() >= offset + sizeof header)
+        std::memcpy(&header, &packet[offset], sizeof header);
+    return header;
+}
+
+/// In network byte order.
+std::uint16_t internet_checksum(std::string_view bytes);
+
+/// Its packets then leave whole or not at all, whatever path MTU the node has learned.
+void forbid_fragments(const Socket& socket, bool is_v6);
+
 /// Builds a JSON object.
 class Answer {
 public:
@@ -114,6 +130,7 @@ std::string connect(Options& options);
 std::string listen(Options& options);
 std::string release(Options& options);
 std::string route(Options& options);
+std::string sweep(Options& options);
 
 // What a UDP `connect` sends before its token, and what the listener answers before it.
 inline constexpr std::string_view udp_question = "netdryrun asks ", udp_answer = "netdryrun heard ";

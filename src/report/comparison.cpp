@@ -7,8 +7,22 @@ std::array<std::pair<const char*, const Side*>, 2> sides_of(const Comparison& co
     return {{{"BEFORE", &comparison.before}, {"AFTER", &comparison.after}}};
 }
 
+// BEFORE came to rest, and AFTER could not, as something that nobody declared never came up.
+bool is_after_stuck(const Comparison& comparison) {
+    const auto& before = comparison.before.snapshot;
+    return before.restless.empty() && before.shows_working_network() &&
+           std::ranges::any_of(comparison.differences, [](const diff::Group& group) {
+               const auto& change = group.first();
+               return !group.declared &&
+                      (change.aspect == diff::Aspect::session || change.aspect == diff::Aspect::adjacency) &&
+                      is_one_of(change.attribute, {"down", "stuck", "added"});
+           });
+}
+
 Strings doubts(const Comparison& comparison) {
     Strings found;
+    if (is_after_stuck(comparison))
+        return found;
     for (const auto& [name, side] : sides_of(comparison)) {
         if (!side->snapshot.restless.empty())
             found.push_back(
@@ -48,37 +62,54 @@ std::size_t Comparison::undeclared() const {
     return static_cast<std::size_t>(std::ranges::count(differences, false, &diff::Group::declared));
 }
 
-void Comparison::find_differences(const diff::Intent& intent) {
-    // A router that one side could not read would look as if it had lost every route.
-    Strings unread;
-    for (const auto& [name, side] : sides_of(*this))
-        for (const auto& gap : side->snapshot.gaps)
-            if (gap.family.empty())
-                unread.push_back(gap.node);
-    auto found = diff::differences(before.snapshot.routers, after.snapshot.routers, unread);
-    unmet_intent = apply_intent(intent, found, after.snapshot.routers);
+void Comparison::take(diff::Differences found, const diff::Edits& edits) {
+    const auto noted = std::ranges::stable_partition(
+        found, [](const diff::Difference& difference) { return difference.declared || !difference.is_noted(); });
+    notes = headlines_of(diff::grouped({noted.begin(), noted.end()}));
+    found.erase(noted.begin(), noted.end());
+    for (auto& difference : found)
+        difference.note = diff::Note::none;
     differences = grouped(std::move(found));
     headlines = headlines_of(differences);
+    explain(edits);
+}
+
+std::string Comparison::sample() const {
+    const auto& snapshot = after.snapshot;
+    if (snapshot.traffic.empty())
+        return "";
+    const auto sent = snapshot.traffic.size();
+    return fmt::format("packets were sent for {} {} between {} addresses; {} got through before, {} after",
+                       sent == snapshot.possible_flows ? "all" : fmt::format("a sample of {} of the", sent),
+                       counted(snapshot.possible_flows, "flow"), snapshot.traffic_addresses, before.snapshot.delivered_flows(),
+                       snapshot.delivered_flows());
 }
 
 void Comparison::conclude() {
     for (const auto& [name, side] : sides_of(*this)) {
         if (error.empty() && !side->report.error.empty())
             error = fmt::format("{}: {}", name, side->report.error);
-        for (auto warning : side->report.all_warnings())
+        auto own = side->report.all_warnings();
+        std::ranges::copy(side->snapshot.warnings, std::back_inserter(own));
+        for (auto& warning : own)
             if (!is_in(warning, warnings) && (side == &after || warning.code != "boot_error"))
                 warnings.push_back(std::move(warning));
     }
     status = Status::error;
     if (!error.empty()) {
         differences.clear();
+        whys.clear();
         headlines.clear();
+        notes.clear();
         unmet_intent.clear();
         return;
     }
     if (has_identical_files())
         warnings.push_back(
             {"identical_files", "", "the two labs' files are identical, so no change was tested"});
+
+    if (!after.snapshot.restless.empty() && is_after_stuck(*this))
+        warnings.push_back({"not_quiet", "", "AFTER was compared as it was stuck: " + join_some(after.snapshot.restless)});
 
     auto reasons = doubts(*this);
     const bool has_failed =
@@ -115,6 +146,12 @@ std::string Comparison::outcome() const {
     if (!after.report.checks.empty())
         parts.push_back(after.report.outcome());
     return join(parts, "; ") + left_out;
+}
+
+std::string_view reason_for(diff::Note note) {
+    return note == diff::Note::boot_order    ? "BEFORE ends like this too on some boots"
+           : note == diff::Note::consequence ? "it follows from another difference"
+                                             : "nothing is lost by it";
 }
 
 Comparison unfinished_comparison() {

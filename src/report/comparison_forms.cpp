@@ -9,7 +9,7 @@ namespace {
 namespace json = boost::json;
 
 json::object group_json(const diff::Group& group) {
-    const auto& first = *group.members.front().change;
+    const auto& first = group.first();
     json::array nodes;
     for (const auto& member : group.members)
         nodes.push_back(json::object{{"node", member.change->node},
@@ -18,16 +18,44 @@ json::object group_json(const diff::Group& group) {
     return {{"summary", to_json(group.summary())},
             {"declared", group.declared},
             {"kind", name_of(first.aspect)},
-            {first.aspect == diff::Aspect::session ? "neighbor" : "prefix",
+            {group.members.front().has_prefix()       ? "prefix"
+             : first.aspect == diff::Aspect::session ? "neighbor"
+                                                     : "subject",
              to_json(group.members.front().subject())},
             {"vrf", to_json(first.vrf)},
+            {"table", text_or_null(first.table)},
             {"attribute", text_or_null(first.attribute)},
             {"nodes", std::move(nodes)}};
 }
 
+json::object explained_json(const diff::Group& group, const Why& why) {
+    auto object = group_json(group);
+    object["why"] = to_json(why);
+    return object;
+}
+
+json::array notes_json(const std::vector<diff::Headline>& notes) {
+    constexpr std::size_t most_notes = 1000;
+    json::array list;
+    for (const auto& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
+        auto object = group_json(note.first);
+        object["summary"] = to_json(note.summary());
+        object["reason"] = reason_for(note.first.note());
+        list.push_back(std::move(object));
+    }
+    return list;
+}
+
+json::object traffic_json(const diff::Snapshot& snapshot) {
+    return {{"addresses", snapshot.traffic_addresses},
+            {"possible_flows", snapshot.possible_flows},
+            {"sent_flows", snapshot.traffic.size()},
+            {"delivered_flows", snapshot.delivered_flows()}};
+}
+
 // How many of the first groups the document has room for.
 std::size_t listed_count(const std::vector<diff::Group>& groups) {
-    constexpr std::size_t most_bytes = 100'000'000, around_group = 280, around_member = 45;
+    constexpr std::size_t most_bytes = 100'000'000, around_group = 700, around_member = 45;
     std::size_t bytes = 0;
     for (std::size_t i = 0; i < groups.size(); ++i) {
         bytes += around_group;
@@ -43,6 +71,8 @@ json::object side_json(const Side& side) {
     return {{"lab", to_json(side.report.lab)},
             {"config", to_json(side.report.config)},
             {"quiet", !side.snapshot.routers.empty() && side.snapshot.restless.empty()},
+            {"boots", side.boots},
+            {"traffic", traffic_json(side.snapshot)},
             {"environment", to_json(side.report.environment)},
             {"tested", to_json(side.report.tested)},
             {"evidence", to_json(side.snapshot.evidence)}};
@@ -58,6 +88,21 @@ std::string headline_markdown(const diff::Headline& headline) {
                        md::folded("Before and after", md::fenced(states)));
 }
 
+// Each undeclared headline under its cause, and then the declared ones.
+std::string differences_markdown(const Comparison& comparison) {
+    std::vector<std::pair<std::string, const diff::Headline*>> rows;
+    for (const auto& [why, headlines] : comparison.by_cause())
+        for (const auto* headline : headlines)
+            rows.emplace_back(headline == headlines.front() ? "**Why:** " + md::code(why->str(), 1000) + "\n\n" : "", headline);
+    for (const auto& headline : comparison.headlines)
+        if (headline.first.declared)
+            rows.emplace_back("", &headline);
+    const auto row = [&](std::size_t i) { return rows[i].first + headline_markdown(*rows[i].second); };
+    return rows.empty() ? ""
+                        : "### Differences\n\n" +
+                              md::as_many_as_fit(rows.size(), md::findings_budget - md::other_budget, row);
+}
+
 std::string list_section(std::string_view title, const Strings& items) {
     const auto item = [&](std::size_t i) { return "- " + md::code(items[i]) + "\n"; };
     return items.empty() ? ""
@@ -71,7 +116,7 @@ std::string comparison_json(const Comparison& comparison) {
     const auto& checks = comparison.after.report;
     const auto& groups = comparison.differences;
     const LongList listed{"differences", listed_count(groups),
-                          [&](std::size_t i) { return group_json(groups[i]); }};
+                          [&](std::size_t i) { return explained_json(groups[i], *comparison.whys.at(i)); }};
     const json::object summary{{"undeclared", comparison.undeclared()},
                                {"declared", comparison.differences.size() - comparison.undeclared()},
                                {"unmet", comparison.unmet_intent.size()},
@@ -92,7 +137,8 @@ std::string comparison_json(const Comparison& comparison) {
                                   {"identical_files", comparison.has_identical_files()},
                                   {"differences", json::array()},
                                   {"differences_omitted", groups.size() - listed.size},
-                                  {"intent", intent},
+                                  {"notes", notes_json(comparison.notes)},
+{"intent", intent},
                                   {"not_compared", to_json(comparison.gaps())},
                                   {"excluded", to_json(comparison.excluded)},
                                   {"warnings", warnings_json(comparison.warnings)},
@@ -109,13 +155,15 @@ std::string comparison_markdown(const Comparison& comparison) {
                 (has_verdict ? fmt::format("Before and after: {}.\n\n", comparison.outcome())
                              : md::fenced(comparison.outcome()));
     const auto& headlines = comparison.headlines;
-    if (!headlines.empty())
-        text += "### Differences\n\n" +
-                md::as_many_as_fit(headlines.size(), md::findings_budget - md::other_budget,
-                                   [&](std::size_t i) { return headline_markdown(headlines[i]); });
+    Strings notes;
+    for (const auto& note : comparison.notes)
+        notes.push_back(fmt::format("{} ({})", note.summary(), reason_for(note.first.note())));
+    if (const auto sample = comparison.sample(); !sample.empty())
+        text += "In the data plane, " + sample + ".\n\n";
+    text += differences_markdown(comparison);
     text += list_section("Declared, but did not happen", comparison.unmet_intent) +
             list_section("Could not be compared", comparison.gaps()) +
-            list_section("Excluded", comparison.excluded);
+            list_section("Excluded", comparison.excluded) + list_section("Only noted", notes);
     if (const auto failures = checks.failures(); checks.status == Status::failed)
         text += "### Failed checks\n\n" +
                 md::as_many_as_fit(failures.size(), md::other_budget, [&](std::size_t i) {

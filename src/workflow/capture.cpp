@@ -28,15 +28,26 @@ std::set<std::string> speakers_in(const net::LabState& state, const topology::To
     return speakers;
 }
 
+Task<> pin_ties_on(engine::LiveLab& lab, const std::string& node, Stop stop) {
+    const auto* control = lab.control_of(node);
+    const platform::Script::Procedure pin = [&](platform::Script& script) {
+        control->pin_ties(lab.facts_of(node), script);
+    };
+    if (control)
+        co_await lab.perform(node, pin, stop);
+}
+
+} // namespace
+
+Task<> pin_ties(engine::LiveLab& lab, Stop stop) {
+    const auto pin = [&](const auto& entry) { return pin_ties_on(lab, entry.first, stop); };
+    co_await process::for_each(lab.platforms(), pin);
+}
+
 diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const Strings& excluded) {
     auto& state = rest.last_look.state;
-    diff::Snapshot snapshot{.restless = std::move(rest.restless),
-                            .evidence = std::move(rest.last_look.evidence)};
-    // Each query keeps its own evidence, and two may have shared a command.
-    std::ranges::stable_sort(snapshot.evidence, {},
-                             [](const auto& reply) { return std::tie(reply->node, reply->command); });
-    snapshot.evidence.erase(std::unique(snapshot.evidence.begin(), snapshot.evidence.end()),
-                            snapshot.evidence.end());
+    diff::Snapshot snapshot{.unread = {excluded.begin(), excluded.end()}, .restless = std::move(rest.restless)};
+    snapshot.add_evidence(rest.last_look.evidence);
 
     const auto speakers = speakers_in(state, lab.topology());
     for (const auto& node : lab.topology().nodes) {
@@ -55,10 +66,11 @@ diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const 
                 snapshot.gaps.push_back({node.name, family, "only IPv4 and IPv6 unicast are read"});
         }
     }
+    for (const auto& gap : snapshot.gaps)
+        if (gap.family.empty())
+            snapshot.unread.insert(gap.node);
     return snapshot;
 }
-
-} // namespace
 
 Task<diff::Snapshot> capture_at_rest(engine::LiveLab& lab, Strings excluded, Seconds timeout,
                                      engine::Progress& progress, Stop stop) {

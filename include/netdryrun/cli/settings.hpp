@@ -34,6 +34,7 @@ struct Settings {
     std::string base, intent, draft;
     Strings exclude;
     Seconds timeout = workflow::default_rest_timeout;
+    std::size_t boots = workflow::default_most_boots;
     bool force = false;
 
     std::string root = "."; ///< For `mcp`.

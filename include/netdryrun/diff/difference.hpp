@@ -1,46 +1,47 @@
 #pragma once
 
 #include "netdryrun/diff/snapshot.hpp"
+#include "netdryrun/diff/subject.hpp"
 
 namespace netdryrun::diff {
-
-/// What about a prefix or a session changed. Each has its own kind of line in an intent file.
-enum class Aspect {
-    session, ///< Its `attribute` is up, down, added, removed or changed.
-    appears, ///< In the route table or the BGP table.
-    disappears,
-    best_path,   ///< One `attribute` of it.
-    other_paths, ///< The BGP paths that are not selected.
-    route,       ///< Protocols or next hops in the route table, beyond what the best path explains.
-};
-
-std::string_view name_of(Aspect aspect);
 
 /// What is different on one node. Any number of prefixes can share it.
 struct Change {
     Aspect aspect;
     std::string node, vrf;
-    std::string neighbor; ///< For a session.
-    std::string attribute;
+    Strings names;         ///< The values of its subject's fields.
+    std::string attribute; ///< Of a best path; or the way that a subject goes.
     std::string before, after;
+    std::string table; ///< Of the kernel, unless it is the VRF's own.
+    Strings next_hops; ///< Those that a changed route now has, as an intent file names them.
 
     auto operator<=>(const Change&) const = default;
 };
 
-struct Difference {
-    std::shared_ptr<const Change> change;
-    net::Prefix prefix; ///< Unless it is about a session.
-    bool declared = false;
-
-    /// The prefix, or the neighbor.
-    std::string subject() const {
-        return change->aspect == Aspect::session ? change->neighbor : prefix.str();
-    }
+/// Why a difference is only noted, and needs no declaration.
+enum class Note {
+    none,
+    harmless,    ///< Such as a safeguard that is gained.
+    consequence, ///< Of another difference, which stands for it.
+    boot_order,  ///< The files of BEFORE can end in the same state.
 };
 
-/// What differs on the nodes that are not `left_out`.
-std::vector<Difference> differences(const Routers& before, const Routers& after,
-                                    const Strings& left_out = {});
+struct Difference {
+    std::shared_ptr<const Change> change;
+    net::Prefix prefix; ///< If it `has_prefix`.
+    bool declared = false;
+    Note note = Note::none;
+
+    bool is_noted() const { return note != Note::none; }
+    bool is_undeclared() const { return !declared && !is_noted(); }
+    bool has_prefix() const;
+    /// The prefix, or the names.
+    std::string subject() const;
+};
+using Differences = std::vector<Difference>;
+
+/// What differs in the parts of the state that both snapshots have.
+Differences differences(const Snapshot& before, const Snapshot& after);
 
 /// A path's attributes by the names that intent files use, each as text.
 using Attributes = std::map<std::string, std::string>;
@@ -57,6 +58,9 @@ struct Group {
     std::vector<Difference> members;
     bool declared = false;
 
+    const Change& first() const { return *members.front().change; }
+    Note note() const { return members.front().note; }
+
     /// Such as "10.0.0.0/24 now reaches 28 routers: r1, r2, r3 and 25 more".
     /// It may stand for `more` prefixes that change alike.
     std::string summary(std::size_t more = 0) const;
@@ -68,6 +72,7 @@ std::vector<Group> grouped(std::vector<Difference> differences);
 /// What a reader is told: one group, and those that are like it.
 struct Headline {
     Group first;
+    std::size_t place = 0; ///< Of `first`, among the groups.
     std::size_t more = 0;
 
     std::string summary() const { return first.summary(more); }

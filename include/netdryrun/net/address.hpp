@@ -21,6 +21,8 @@ struct Address {
     bool is_unspecified() const { return bytes == decltype(bytes){}; }
     bool is_link_local() const { return is_v6 && bytes[0] == 0xfe && (bytes[1] & 0xc0U) == 0x80; }
     bool is_loopback() const;
+    /// Whether it is made from a MAC address, which a lab hands out afresh at each boot.
+    bool is_generated() const { return is_v6 && bytes[11] == 0xff && bytes[12] == 0xfe; }
     /// Whether it means something only together with an interface.
     bool needs_zone() const {
         return is_link_local() || (is_v6 && bytes[0] == 0xff && (bytes[1] & 0xfU) <= 2);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/net/bgp.hpp"
 #include "netdryrun/net/interface.hpp"
 #include "netdryrun/net/policy.hpp"
 
@@ -35,6 +36,9 @@ struct BgpConfig {
     std::map<std::string, NeighborConfig> neighbors;
     std::map<std::string, Family> families;
     std::map<std::uint64_t, Settings> vnis;
+
+    /// The session's neighbor, with what it inherits from its peer group.
+    NeighborConfig neighbor_of(const Session& session) const;
 };
 
 struct IgpConfig {

@@ -31,6 +31,7 @@ struct IgpNeighbor {
     std::vector<Address> addresses;
     std::string state;
     bool is_up = false;
+    std::string protocol;
 };
 
 struct IgpState {

@@ -18,6 +18,7 @@ struct Device {
     bool is_enabled = false;
     std::uint64_t mtu = 0;
     std::optional<Tunnel> tunnel;
+    std::string vrf_table; ///< Of a VRF, or of an interface in one.
 };
 
 /// A packet filter's rule that drops packets, unless its counter shows that it has dropped none. A

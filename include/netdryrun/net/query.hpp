@@ -135,6 +135,16 @@ struct RecipientsQuery {
     Prefix prefix;
 };
 
+/// Adds to `traffic`. Each flow gets a small ping and, if there are `sizes`, pings of those and a TCP SYN.
+struct TrafficQuery {
+    static constexpr std::size_t most_flows = 1000;
+
+    std::vector<Flow> flows;
+    std::set<std::uint64_t> sizes;
+};
+
+struct KernelRoutingQuery {};
+struct EvpnRoutesQuery {};
 struct ConfigurationQuery {};
 struct KernelQuery {};
 struct BgpLeniencyQuery {};
@@ -149,7 +159,7 @@ using Query =
                  LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery,
                  PrefixListQuery, NextHopsQuery, SizedPingQuery, AdjacencyQuery, ForwardingQuery, ListenQuery,
                  ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery,
-                 RecipientsQuery, ConfigurationQuery, KernelQuery>;
+                 RecipientsQuery, ConfigurationQuery, KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery>;
 
 struct Question {
     std::string node;

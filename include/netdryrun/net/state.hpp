@@ -2,10 +2,13 @@
 
 #include "netdryrun/base/outcome.hpp"
 #include "netdryrun/net/configuration.hpp"
+#include "netdryrun/net/evpn_route.hpp"
+#include "netdryrun/net/flow.hpp"
 #include "netdryrun/net/forwarding.hpp"
 #include "netdryrun/net/igp.hpp"
 #include "netdryrun/net/interface.hpp"
 #include "netdryrun/net/kernel.hpp"
+#include "netdryrun/net/kernel_routing.hpp"
 #include "netdryrun/net/service.hpp"
 #include "netdryrun/net/table.hpp"
 #include "netdryrun/net/vni.hpp"
@@ -51,10 +54,13 @@ struct NodeState {
     Interfaces interfaces;
     Ports ports;
     Kernel kernel;
+    KernelRouting kernel_routing;
     std::vector<PingResult> pings;
+    Traffic traffic;
 
     std::set<std::string> router_names; ///< Its host name, and the IDs that its IGPs are given.
     std::map<std::uint64_t, Vni> vnis;
+    EvpnRoutes evpn_routes;
     std::map<Packet, Forwarding> forwarding;
     std::optional<Listener> listener;
     std::optional<Connection> connection;

@@ -46,6 +46,8 @@ public:
     iterator begin() const { return iterator(entries_.begin()); }
     iterator end() const { return iterator(entries_.end()); }
     iterator find(const Prefix& prefix) const { return iterator(entries_.find(prefix)); }
+    /// The last entry that does not come after `prefix`, or `end()`.
+    iterator last_up_to(const Prefix& prefix) const;
     bool contains(const Prefix& prefix) const { return entries_.contains(prefix); }
     const PrefixState& at(const Prefix& prefix) const { return *entries_.at(prefix); }
     std::size_t size() const { return entries_.size(); }

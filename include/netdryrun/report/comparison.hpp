@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/diff/edit.hpp"
 #include "netdryrun/diff/intent.hpp"
 #include "netdryrun/report/report.hpp"
 
@@ -7,7 +8,14 @@ namespace netdryrun::report {
 
 struct Side {
     Report report; ///< Its checks are empty, unless this is AFTER and it has some.
-    diff::Snapshot snapshot;
+    diff::Snapshot snapshot; ///< Of its first boot.
+    std::size_t boots = 1;
+};
+
+/// Undeclared differences that have the same explanation.
+struct DifferencesOfCause {
+    const Why* why = nullptr;
+    std::vector<const diff::Headline*> headlines;
 };
 
 /// The before/after verdict.
@@ -20,13 +28,15 @@ struct Comparison {
     Strings excluded;
     std::string intent_file, intent_sha256;
     std::vector<diff::Group> differences;
+    std::vector<std::shared_ptr<const Why>> whys; ///< One for each of the `differences`.
     std::vector<diff::Headline> headlines;
+    std::vector<diff::Headline> notes; ///< What differs, and needs no declaration.
     Strings unmet_intent;
     std::vector<Warning> warnings;
 
-    /// Fills in the differences, the headlines and the unmet intent from the two snapshots. It touches
-    /// nothing else, and can take seconds.
-    void find_differences(const diff::Intent& intent);
+    /// Fills in the differences, their whys, the headlines and the notes. It touches nothing else, and can take
+    /// seconds.
+    void take(diff::Differences found, const diff::Edits& edits);
 
     /// Then fills in the status, unless there is an error already.
     void conclude();
@@ -38,8 +48,17 @@ struct Comparison {
     Strings gaps() const;
     bool has_identical_files() const;
     std::size_t undeclared() const;
+    std::vector<DifferencesOfCause> by_cause() const;
+    /// How much of the data plane real packets were sent through. Empty if none were.
+    std::string sample() const;
     std::string outcome() const;
+
+    /// Gives each difference its why.
+    void explain(const diff::Edits& edits);
 };
+
+/// Such as "gained, which is no harm".
+std::string_view reason_for(diff::Note note);
 
 /// What stands in a report's place while the comparison runs.
 Comparison unfinished_comparison();

@@ -29,6 +29,7 @@ std::string json_text(const boost::json::object& document, const LongList& list)
 boost::json::value to_json(std::string_view text); ///< Valid UTF-8, whatever `text` holds.
 boost::json::value text_or_null(std::string_view text);
 boost::json::array to_json(const Strings& texts);
+boost::json::object to_json(const Why& why);
 boost::json::object to_json(const Tested& tested);
 boost::json::object to_json(const Environment& environment);
 boost::json::array to_json(const platform::Replies& evidence);

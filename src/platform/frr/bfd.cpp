@@ -12,7 +12,7 @@ void add_bfd(const Reply& peers, net::NodeState& router) {
         // A link-local address comes from a MAC address, which differs from boot to boot.
         const auto name = peer.is_link_local() ? "a link-local peer" : peer.str();
         router.igp.neighbors.push_back(
-            {entry["vrf"].text(), interface, peer.str(), {peer}, status, status == "up"});
+            {entry["vrf"].text(), interface, peer.str(), {peer}, status, status == "up", "bfd"});
         if (status == "up")
             router.igp.adjacencies.insert({"bfd", interface, name});
         else if (status == "down" || status == "init")

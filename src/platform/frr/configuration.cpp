@@ -60,6 +60,8 @@ public:
         if (statement.is_top_level && !is_in_vrf)
             enter(phrase);
         phrase.line.identity = identity_of(phrase);
+        if (block_.line.text != phrase.line.text)
+            phrase.line.block = block_.line.text;
         if (!file_.empty())
             config_.lines.emplace(phrase.line.identity, phrase.line);
         if (statement.is_exit())

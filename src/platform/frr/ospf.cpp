@@ -32,7 +32,7 @@ void add_neighbor(OspfNeighbor neighbor, net::NodeState& router) {
     router.igp.neighbors.push_back(
         {neighbor.vrf, neighbor.adjacency.interface, neighbor.adjacency.neighbor,
          neighbor.address ? std::vector{*neighbor.address} : std::vector<net::Address>(), state,
-         state == "Full" || stays_two_way});
+         state == "Full" || stays_two_way, neighbor.adjacency.protocol});
     if (!is_one_of(state, {"Down", "Attempt", "Init"}))
         router.igp.adjacencies.insert(std::move(neighbor.adjacency));
 }

@@ -1,3 +1,4 @@
+#include "netdryrun/platform/frr/parse.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
 #include "netdryrun/platform/json.hpp"
 
@@ -41,7 +42,57 @@ net::Vni layer_3_vni(Json entry, Json next_hops) {
     return vni;
 }
 
+std::string route_name(Json route, Json path) {
+    enum Type : std::uint64_t { discovery = 1, host, flood, segment, prefix };
+    const auto labels = path[path["vni"] ? "vni" : "VNI"].text();
+    switch (*route.at("routeType").number()) {
+    case discovery:
+        return "discovery " + route.at("esi").text();
+    case host: // Its second label, if any, is that of the VRF.
+        return "hosts " + std::string(split(labels, '/').front());
+    case flood:
+        return "flood " + path.at("pmsi").at("label").text();
+    case segment:
+        return "segment " + route.at("esi").text();
+    case prefix:
+        return fmt::format("prefix {}/{}", route.at("ip").text(), route.at("ipLen").text());
+    default:
+        not_understood("an EVPN route is of an unknown type");
+    }
+}
+
+void add_evpn_path(Json route, Json entry, net::EvpnRoutes& routes) {
+    for (const auto& path : parse::paths({entry})) {
+        if (path.next_hops.empty())
+            not_understood("an EVPN route has no VTEP");
+        auto& [attributes, neighbors] = routes[{route_name(route, entry), path.next_hops.front()}];
+        neighbors.insert(path.from);
+        attributes.insert(path.communities.begin(), path.communities.end());
+        // The others are about MAC addresses and their moves.
+        for (const auto community : words(or_empty(path.other_attributes, "extended_communities")))
+            if (community.starts_with("RT:") || community.starts_with("SoO:") || community.starts_with("ET:"))
+                attributes.emplace(community);
+        for (const auto& [name, value] : {std::pair{"local_pref", path.local_pref}, {"med", path.med}})
+            if (value)
+                attributes.insert(fmt::format("{} {}", name, *value));
+        if (!path.usable)
+            attributes.emplace("unusable");
+    }
+}
+
 } // namespace
+
+bool Reader::operator()(const net::EvpnRoutesQuery& /*query*/) {
+    const auto* reply = show("bgp l2vpn evpn route detail json");
+    if (!reply)
+        return false;
+    for (const auto& [distinguisher, routes] : evpn_answer(*reply).members())
+        for (const auto& [key, route] : (routes.is_object() ? routes : Json()).members())
+            for (const auto paths : (route.is_object() ? route.at("paths") : Json()).items())
+                for (const auto path : paths.is_list() ? paths.items() : std::vector{paths})
+                    add_evpn_path(route, path, state_.evpn_routes);
+    return true;
+}
 
 bool Reader::operator()(const net::VniQuery& query) {
     const auto* reply = show("evpn vni {} json", query.vni);

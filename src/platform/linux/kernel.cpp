@@ -21,6 +21,8 @@ void add_device(std::string_view line, net::Kernel& kernel) {
     auto& device = kernel.devices[std::string(parts[1].substr(0, parts[1].find_first_of("@:")))];
     device.is_enabled = contains(parts[2], ",UP") || contains(parts[2], "<UP");
     device.mtu = number_after(parts, "mtu");
+    if (contains(line, " vrf table ") || contains(line, " vrf_slave table "))
+        device.vrf_table = word_after(parts, {"table"});
     if (contains(line, " vxlan id "))
         device.tunnel = {number_after(parts, "id"), net::Address::parse(word_after(parts, {"local"})),
                          number_after(parts, "dstport")};

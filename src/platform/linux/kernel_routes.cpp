@@ -1,8 +1,8 @@
 #include "netdryrun/platform/linux/kernel_routes.hpp"
 
 #include "netdryrun/net/table.hpp"
-#include "netdryrun/platform/intake.hpp"
 #include "netdryrun/platform/json.hpp"
+#include "netdryrun/platform/linux/line_listing.hpp"
 
 #include <map>
 
@@ -39,9 +39,6 @@ std::optional<Row> parse_row(std::string_view line, bool is_v6, bool is_first) {
                parts[0] == "local"};
 }
 
-// A table is made with its first route.
-constexpr std::string_view no_table = "FIB table does not exist";
-
 KernelListing parse_listing(const Reply& reply, bool is_v6) {
     KernelListing listing;
     if (contains(reply.errors, no_table))
@@ -62,46 +59,21 @@ KernelListing parse_listing(const Reply& reply, bool is_v6) {
     return listing;
 }
 
-/// Reads what `ip route show` prints on both its outputs, and then a line with its exit status.
-class WholeListing final : public Intake {
+/// Takes the prefixes out of `ip route show`.
+class WholeListing final : public LineListing {
 public:
-    WholeListing(bool is_v6, std::vector<net::Prefix>& prefixes)
-        : Intake(longest_whole), is_v6_(is_v6), prefixes_(prefixes) {}
+    WholeListing(bool is_v6, std::vector<net::Prefix>& prefixes) : is_v6_(is_v6), prefixes_(prefixes) {}
 
 private:
-    static constexpr std::size_t longest_whole = 32U << 10U, longest_line = 4096;
-    // Room for every route with many next hops.
-    static constexpr std::uint64_t most_lines = 64 * net::most_table_routes;
-
-    void read(std::string_view piece) override {
-        for (auto end = piece.find('\n'); end != std::string_view::npos; end = piece.find('\n')) {
-            read_line(line_.append(piece.substr(0, end)));
-            line_.clear();
-            piece.remove_prefix(end + 1);
-        }
-        line_ += piece;
-        if (line_.size() > longest_line || lines_ > most_lines || prefixes_.size() > net::most_table_routes)
-            throw Unready("the kernel's table is past the limit of {} routes", net::most_table_routes);
-    }
-
-    void read_line(std::string_view line) {
-        has_no_table_ |= contains(line, no_table);
-        is_whole_ = line == "status 0";
-        if (has_no_table_ || is_whole_)
-            return;
-        if (const auto row = parse_row(line, is_v6_, lines_++ == 0); row && row->is_route)
+    void read_row(std::string_view line) override {
+        if (const auto row = parse_row(line, is_v6_, std::exchange(is_first_, false)); row && row->is_route)
             prefixes_.push_back(row->prefix);
+        if (prefixes_.size() > net::most_table_routes)
+            refuse_too_many_routes();
     }
 
-    void finish() override {
-        if (!is_whole_ && !has_no_table_)
-            not_understood("the kernel's routes are cut short");
-    }
-
-    bool is_v6_, has_no_table_ = false, is_whole_ = false;
+    bool is_v6_, is_first_ = true;
     std::vector<net::Prefix>& prefixes_;
-    std::uint64_t lines_ = 0;
-    std::string line_;
 };
 
 Command ip_route(const KernelTable& table, const net::Prefix& prefix, const Strings& arguments) {
@@ -159,17 +131,8 @@ Pending<bool> KernelTable::is_local(const net::Prefix& prefix, Dialogue& dialogu
 }
 
 Command KernelTable::list_whole(bool is_v6, std::vector<net::Prefix>& prefixes) const {
-    // A shell that acts as a command line, since only that hands its output over as it comes.
-    static const Cli shell{
-        .argv =
-            {"sh", "-c",
-             R"(while read -r line; do printf '%s\n' "$line"; case $line in !*) ;; *) eval "$line" </dev/null; esac; done)"},
-        .is_cut_off = [](std::string_view /*answer*/) { return false; }};
-    const auto listing = ip_route(*this, {{.is_v6 = is_v6}, 0}, {"show", "table", std::to_string(id)});
-    auto command = Command::shell(listing.str() + " 2>&1; echo status $?");
-    command.cli = &shell;
-    command.intake = std::make_shared<WholeListing>(is_v6, prefixes);
-    return command;
+    return LineListing::command(ip_route(*this, {{.is_v6 = is_v6}, 0}, {"show", "table", std::to_string(id)}),
+                                std::make_shared<WholeListing>(is_v6, prefixes));
 }
 
 } // namespace netdryrun::platform::linux_host

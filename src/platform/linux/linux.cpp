@@ -27,6 +27,13 @@ bool Reader::operator()(const net::ForwardingQuery& query) {
     return forwarding.has_value();
 }
 
+bool Reader::operator()(const net::TrafficQuery& query) {
+    auto traffic = read_traffic(query, dialogue_);
+    if (traffic)
+        state_.traffic.merge(*traffic);
+    return traffic.has_value();
+}
+
 bool Reader::operator()(const net::CommandQuery& query) {
     constexpr int not_executable = 126, not_found = 127;
     auto command = Command::shell(query.line);

@@ -57,6 +57,26 @@ Pending<net::PingResult> read_sized_ping(const net::PingQuery& query, Dialogue& 
                            .too_big = (*answer)["too_big"].text()};
 }
 
+Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dialogue) {
+    Strings flows;
+    for (const auto& flow : query.flows)
+        flows.push_back(flow.source.str() + '-' + flow.target.str());
+    const ProbeOptions options{{"flows", join(flows, ",")},
+                               {"sizes", fmt::format("{}", fmt::join(query.sizes, ","))},
+                               {"port", std::to_string(net::Delivery::tcp_port)}};
+    const auto answer = ask_probe(dialogue, "sweep", from_origin(options, "", {}, dialogue), Seconds(1.8));
+    if (!answer)
+        return std::nullopt;
+    const auto accounts = answer->at("flows").items();
+    if (accounts.size() != flows.size())
+        not_understood("the probe did not try every flow");
+    net::Traffic traffic;
+    for (std::size_t i = 0; i < accounts.size(); ++i)
+        traffic[query.flows[i]] = {*accounts[i].at("largest").number(), *accounts[i].at("lost").number(),
+                                   accounts[i].at("tcp").is_true()};
+    return traffic;
+}
+
 Pending<net::Forwarding> read_forwarding(const net::Packet& packet, Dialogue& dialogue) {
     const ProbeOptions options{{"target", packet.target.str()}, {"ingress", packet.ingress}};
     const auto answer =

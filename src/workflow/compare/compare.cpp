@@ -1,7 +1,9 @@
 #include "netdryrun/workflow/compare/compare.hpp"
 
+#include "netdryrun/diff/confirmation.hpp"
 #include "netdryrun/engine/checking.hpp"
 #include "netdryrun/process/thread.hpp"
+#include "netdryrun/workflow/compare/further_boots.hpp"
 #include "netdryrun/workflow/compare/git_tree.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/scenario/queue.hpp"
@@ -9,17 +11,6 @@
 
 namespace netdryrun::workflow {
 namespace {
-
-// Left alone, BGP gives a tie to the path that came first, and every router downstream then differs from
-// boot to boot. With these, both labs break ties the same way, and nothing but ties is affected.
-Task<> pin_ties(engine::LiveLab& lab, const std::string& node, Stop stop) {
-    const auto* control = lab.control_of(node);
-    const platform::Script::Procedure pin = [&](platform::Script& script) {
-        control->pin_ties(lab.facts_of(node), script);
-    };
-    if (control)
-        co_await lab.perform(node, pin, stop);
-}
 
 Task<check::CheckFile> load_side(const fs::path& path, const topology::LoadOptions& options) {
     const auto load = [&] { return check::load_with_any_checks(path, options); };
@@ -36,10 +27,11 @@ net::Questions about_differences(const std::vector<diff::Headline>& headlines,
             abridged.insert(reply->node);
     std::set<std::tuple<std::string, std::string, net::Prefix>> places;
     for (const auto& headline : headlines)
-        for (const auto& [change, prefix, declared] : headline.first.members)
-            if (change->aspect != diff::Aspect::session && abridged.contains(change->node) &&
-                places.size() < most_prefixes)
-                places.emplace(change->node, change->vrf, prefix);
+        for (const auto& member : headline.first.members)
+            if (const auto& change = *member.change; !diff::subject_of(change.aspect) && change.table.empty() &&
+                                                     snapshot.routers.contains(change.node) &&
+                                                     abridged.contains(change.node) && places.size() < most_prefixes)
+                places.emplace(change.node, change.vrf, member.prefix);
     net::Questions questions;
     for (const auto& [node, vrf, prefix] : places)
         questions.push_back({node, net::RouteQuery{.vrf = vrf, .prefix = prefix, .proves_absence = true}});
@@ -56,13 +48,13 @@ public:
     }
 
     Task<report::Comparison> run() {
-
         result_.started = timestamp();
         result_.excluded = request_.exclude;
         try {
             co_await load();
             progress_.enter("booting both labs");
             co_await process::both(examine(before_, result_.before), examine(after_, result_.after));
+            co_await confirm();
         } catch (const std::exception& error) {
             result_.error = error.what();
         }
@@ -111,7 +103,7 @@ private:
     }
 
     static bool names_a_family(std::string_view word) {
-        return word == "evpn" || word.starts_with("view-") ||
+        return word == "evpn" || word == diff::Gap::traffic || word.starts_with("view-") ||
                ((word.starts_with("ipv4-") || word.starts_with("ipv6-")) &&
                 !is_one_of(word.substr(5), {"unicast"}));
     }
@@ -165,14 +157,14 @@ private:
 
     Task<> observe(Party& party, report::Side& side, engine::LiveLab& lab, Stop stop) {
         refuse_new_boot_errors();
-        const auto pin = [&](const auto& entry) { return pin_ties(lab, entry.first, stop); };
-        co_await process::for_each(lab.platforms(), pin);
+        co_await pin_ties(lab, stop);
 
         // The checks wait for rest on terms of their own.
         auto checked = lab.view(stop);
         auto capture = capture_at_rest(lab, request_.exclude, request_.timeout, party.progress, stop);
         co_await process::both(process::into(side.snapshot, std::move(capture)),
                                run_own_checks(party, side.report, checked, stop));
+        co_await look_deeper(lab, side.snapshot, request_, party.progress, stop);
         co_await compare_when_both_are_captured(party, side, lab, stop);
         ScenarioQueue scenarios(party.file, options_, side.report);
         co_await scenarios.run_on_main(checked, party.progress, stop);
@@ -184,7 +176,7 @@ private:
         const auto& other = &party == &before_ ? after_ : before_;
         party.is_captured = true;
         if (other.is_captured && !stop.stop_requested()) {
-            const auto find = [&] { result_.find_differences(intent_); };
+            const auto find = [&] { find_differences(); };
             co_await process::on_thread(find);
             is_compared_ = true;
             compared_.notify_all();
@@ -200,6 +192,29 @@ private:
         engine::Reading reading;
         co_await lab.read(questions, reading);
         std::ranges::move(reading.evidence, std::back_inserter(evidence));
+    }
+
+    void find_differences() {
+        edits_ = diff::edits_between(before_.file.lab, after_.file.lab);
+        if (git_)
+            for (auto& edit : edits_)
+                edit.before.file = git_->relabelled(edit.before.file);
+        auto& confirmation = confirmation_.emplace(result_.before.snapshot, result_.after.snapshot, intent_);
+        result_.unmet_intent = confirmation.unmet_intent();
+        result_.take(confirmation.findings(), edits_);
+    }
+
+    Task<> confirm() {
+        if (!is_compared_ || stop_.requested() || result_.undeclared() == 0)
+            co_return;
+        if (result_.has_identical_files()) {
+            confirmation_->accept_all();
+        } else {
+            const FurtherBoots boots{before_.file.lab, after_.file.lab, request_, options_, labs_};
+            co_await boot_to_confirm(boots, *confirmation_, result_, progress_, stop_.token());
+        }
+        const auto take = [&] { result_.take(confirmation_->findings(), edits_); };
+        co_await process::on_thread(take);
     }
 
     Task<> run_own_checks(Party& party, report::Report& report, engine::LiveLab& lab, Stop stop) {
@@ -241,6 +256,8 @@ private:
     std::optional<GitTree> git_;
     Party before_{"BEFORE"}, after_{"AFTER"};
     diff::Intent intent_;
+    diff::Edits edits_;
+    std::optional<diff::Confirmation> confirmation_;
     bool is_compared_ = false;
     process::Signal compared_;
     report::Comparison result_;

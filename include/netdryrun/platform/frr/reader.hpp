@@ -29,6 +29,7 @@ public:
     bool operator()(const net::RouterNamesQuery& query);
     bool operator()(const net::VniQuery& query);
     bool operator()(const net::AllVnisQuery& query);
+    bool operator()(const net::EvpnRoutesQuery& query);
 
 private:
     template <class... Args>

@@ -36,6 +36,8 @@ inline constexpr SettingPattern neighbor_family[]{
     {"remove-private-AS", removes_private_as},
     {"send-community ...", sends_communities},
     {"default-originate", originates_default},
+    {"maximum-prefix * warning-only", prefix_warning},
+    {"maximum-prefix * ? warning-only", prefix_warning},
     {"maximum-prefix *", prefix_limit},
     {"maximum-prefix-out *", sent_prefix_limit},
     {"weight *", weight},

@@ -2,6 +2,7 @@
 
 #include "netdryrun/platform/linux/interfaces.hpp"
 #include "netdryrun/platform/linux/kernel.hpp"
+#include "netdryrun/platform/linux/kernel_routing.hpp"
 #include "netdryrun/platform/linux/ping.hpp"
 #include "netdryrun/platform/linux/probe.hpp"
 #include "netdryrun/platform/platform.hpp"
@@ -24,6 +25,10 @@ public:
     bool operator()(const net::KernelQuery& /*query*/) {
         return store(state_.kernel, read_kernel(dialogue_));
     }
+    bool operator()(const net::KernelRoutingQuery& /*query*/) {
+        return store(state_.kernel_routing, read_kernel_routing(dialogue_));
+    }
+    bool operator()(const net::TrafficQuery& query);
     bool operator()(const net::SizedPingQuery& query) { return add(read_sized_ping(query.ping, dialogue_)); }
     bool operator()(const net::ForwardingQuery& query);
     bool operator()(const net::ListenQuery& query) {

@@ -14,6 +14,7 @@ struct ComparisonRequest {
     Seconds timeout = default_rest_timeout;
     Options options;
     topology::LoadOptions load_options;
+    std::size_t most_boots = default_most_boots; ///< Of one side.
 };
 
 /// Boots both labs at once and compares them. It never throws: trouble is the result's `error`.

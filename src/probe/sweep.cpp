@@ -1,0 +1,196 @@
+// Tries many flows at once, with pings of several sizes and the start of a TCP connection.
+#include "probe.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <sstream>
+
+#include <netinet/icmp6.h>
+#include <netinet/ip_icmp.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/random.h>
+
+namespace netdryrun::probe {
+namespace {
+
+// A first packet can be lost to address resolution, or its answer to path MTU discovery.
+constexpr int tries = 3;
+constexpr auto wait_after_try = 300ms;
+constexpr std::size_t small_ping = 100;
+constexpr std::size_t tcp_opening = 0; // In place of a size.
+constexpr std::uint16_t own_port = 61443;
+
+std::vector<std::string> items_of(const std::string& list) {
+    std::vector<std::string> items;
+    std::istringstream text(list);
+    for (std::string item; std::getline(text, item, ',');)
+        items.push_back(item);
+    return items;
+}
+
+template <class Header>
+std::string packet_of(const Header& header, std::size_t size = sizeof(Header)) {
+    std::string packet(size, 'n');
+    std::memcpy(packet.data(), &header, sizeof header);
+    return packet;
+}
+
+struct SweptFlow {
+    Endpoint source, target;
+    std::set<std::size_t> awaited, answered;
+
+    std::size_t ip_header() const { return target.is_v6() ? 40 : 20; }
+    int icmp() const { return target.is_v6() ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP; }
+};
+
+class Sweep {
+public:
+    explicit Sweep(Options& options) : origin_(options), port_(static_cast<std::uint16_t>(std::stoi(options["port"]))) {
+        checked(getrandom(&id_, sizeof id_, 0), "choose an id");
+        for (const auto& pair : items_of(options["flows"]))
+            flows_.push_back({Endpoint(pair.substr(0, pair.find('-'))), Endpoint(pair.substr(pair.find('-') + 1))});
+        for (const auto& size : items_of(options["sizes"]))
+            sizes_.insert(std::stoul(size));
+    }
+
+    std::string run() {
+        for (auto& flow : flows_) {
+            origin_.source = flow.source.str();
+            if (socket_for(flow, flow.icmp()).is_open() && origin_.obstacle_to(flow.target).empty())
+                flow.awaited = sizes_.empty() ? std::set{small_ping} : std::set{small_ping, tcp_opening};
+        }
+        exchange();
+        for (auto& flow : flows_)
+            flow.awaited = flow.answered.contains(small_ping) ? sizes_ : std::set<std::size_t>();
+        exchange();
+        sizes_.insert(small_ping);
+        std::vector<Answer> answers;
+        for (const auto& flow : flows_)
+            answers.push_back(account_of(flow));
+        return Answer().with("flows", answers).str();
+    }
+
+private:
+    using SocketKey = std::pair<std::string, int>; // A source, and a protocol.
+
+    // Not open if the node does not have the source address.
+    const Socket& socket_for(const SweptFlow& flow, int protocol) {
+        const auto [entry, is_new] = sockets_.try_emplace({std::string(flow.source.bytes()), protocol});
+        if (!is_new)
+            return entry->second;
+        Socket socket(flow.source.family(), SOCK_RAW | SOCK_NONBLOCK, protocol);
+        forbid_fragments(socket, flow.source.is_v6());
+        if (bind(socket.get(), flow.source.raw(), flow.source.size()) == 0)
+            entry->second = std::move(socket);
+        else if (errno != EADDRNOTAVAIL)
+            checked(-1, "send from " + flow.source.str());
+        return entry->second;
+    }
+
+    bool is_waiting() const {
+        return std::ranges::any_of(flows_, [](const SweptFlow& flow) { return !flow.awaited.empty(); });
+    }
+
+    void exchange() {
+        for (int tried = 0; tried < tries && is_waiting(); ++tried) {
+            for (std::size_t number = 0; number < flows_.size(); ++number) {
+                for (const auto size : std::set(flows_[number].awaited))
+                    send(static_cast<std::uint16_t>(number), size);
+                receive(0ms); // Before the answers outgrow a socket's buffer.
+            }
+            for (const auto deadline = Clock::now() + wait_after_try; is_waiting() && Clock::now() < deadline;)
+                receive(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
+        }
+    }
+
+    void send(std::uint16_t number, std::size_t size) {
+        auto& flow = flows_[number];
+        const auto packet = size == tcp_opening ? syn(flow, number) : echo_request(flow, number, size);
+        const auto& socket = socket_for(flow, size == tcp_opening ? IPPROTO_TCP : flow.icmp());
+        if (sendto(socket.get(), packet.data(), packet.size(), 0, flow.target.raw(), flow.target.size()) >= 0)
+            return;
+        if (errno == EMSGSIZE || errno == EPERM || means_no_route(errno)) // EPERM is the node's own filter.
+            flow.awaited.erase(size);
+        else if (errno != EAGAIN && errno != ENOBUFS)
+            checked(-1, "send");
+    }
+
+    std::string echo_request(const SweptFlow& flow, std::uint16_t number, std::size_t size) const {
+        icmphdr header{.type = static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
+        header.un.echo = {id_, number};
+        header.checksum = internet_checksum(packet_of(header, size - flow.ip_header()));
+        return packet_of(header, size - flow.ip_header());
+    }
+
+    std::string syn(const SweptFlow& flow, std::uint16_t number) const {
+        tcphdr header{};
+        header.th_sport = htons(own_port);
+        header.th_dport = htons(port_);
+        header.th_seq = htonl(std::uint32_t{id_} << 16U | number);
+        header.th_off = sizeof header / 4;
+        header.th_flags = TH_SYN;
+        header.th_win = htons(UINT16_MAX);
+        // The pseudo headers of both families add up alike.
+        const auto pseudo_header = std::string(flow.source.bytes()).append(flow.target.bytes()) +
+                                   std::string{0, IPPROTO_TCP, 0, sizeof header};
+        header.th_sum = internet_checksum(pseudo_header + packet_of(header));
+        return packet_of(header);
+    }
+
+    void receive(std::chrono::milliseconds wait) {
+        std::vector<pollfd> entries;
+        for (const auto& [key, socket] : sockets_)
+            entries.push_back({socket.get(), POLLIN, 0});
+        checked(poll(entries.data(), entries.size(), static_cast<int>(std::max(wait, 0ms).count())), "wait");
+        auto entry = entries.begin();
+        for (const auto& [key, socket] : sockets_) {
+            Endpoint sender;
+            if ((entry++)->revents != 0)
+                for (std::string packet; !(packet = receive_raw(socket, sender)).empty();)
+                    take(packet, key.second, sender);
+        }
+    }
+
+    void take(std::string_view packet, int protocol, const Endpoint& sender) {
+        if (protocol == IPPROTO_TCP) {
+            const auto header = header_at<tcphdr>(packet, 0);
+            const auto answered = ntohl(header.th_ack) - 1;
+            if (header.th_dport == htons(own_port) && answered >> 16U == id_)
+                credit(answered & UINT16_MAX, sender, tcp_opening);
+        } else if (const auto header = header_at<icmphdr>(packet, 0);
+                   header.type == (sender.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY) &&
+                   header.un.echo.id == id_) {
+            credit(header.un.echo.sequence, sender, packet.size() + (sender.is_v6() ? 40 : 20));
+        }
+    }
+
+    void credit(std::size_t number, const Endpoint& sender, std::size_t size) {
+        if (number < flows_.size() && sender.bytes() == flows_[number].target.bytes() &&
+            flows_[number].awaited.erase(size) > 0)
+            flows_[number].answered.insert(size);
+    }
+
+    Answer account_of(const SweptFlow& flow) const {
+        const auto lost = std::ranges::find_if(sizes_, [&](auto size) { return !flow.answered.contains(size); });
+        return Answer()
+            .with("largest", flow.answered.empty() ? 0 : static_cast<long>(*flow.answered.rbegin()))
+            .with("lost", lost == sizes_.end() ? 0 : static_cast<long>(*lost))
+            .with_flag("tcp", flow.answered.contains(tcp_opening));
+    }
+
+    Origin origin_;
+    std::uint16_t port_, id_ = 0;
+    std::vector<SweptFlow> flows_;
+    std::set<std::size_t> sizes_;
+    std::map<SocketKey, Socket> sockets_;
+};
+
+} // namespace
+
+std::string sweep(Options& options) {
+    return Sweep(options).run();
+}
+
+} // namespace netdryrun::probe

@@ -1,0 +1,26 @@
+#include "netdryrun/workflow/traffic.hpp"
+
+namespace netdryrun::workflow {
+
+Task<SentTraffic> send_traffic(engine::LiveLab& lab, const diff::TrafficPlan& plan) {
+    std::map<std::string, std::vector<net::TrafficQuery>> queries;
+    for (const auto& flow : plan.flows) {
+        auto& own = queries[flow.node];
+        if (own.empty() || own.back().flows.size() == net::TrafficQuery::most_flows)
+            own.push_back({.sizes = plan.sizes});
+        own.back().flows.push_back(flow);
+    }
+    net::Questions questions;
+    for (auto& [node, own] : queries)
+        for (auto& query : own)
+            questions.push_back({node, std::move(query)});
+    engine::Reading reading;
+    co_await lab.read(questions, reading);
+
+    SentTraffic sent{.silent = std::move(reading.state.unreadable), .evidence = std::move(reading.evidence)};
+    for (auto& [node, own] : reading.state.nodes)
+        sent.traffic.merge(own.traffic);
+    co_return sent;
+}
+
+} // namespace netdryrun::workflow
