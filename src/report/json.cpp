@@ -209,6 +209,10 @@ json::array to_json(const Strings& texts) {
     return JsonForm<Strings>::write(texts);
 }
 
+json::object to_json(const Why& why) {
+    return JsonForm<Why>::write(why);
+}
+
 json::object to_json(const Tested& tested) {
     return JsonForm<Tested>::write(tested);
 }

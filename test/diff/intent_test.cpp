@@ -22,23 +22,23 @@ net::Path path_from(const std::string& neighbor, std::uint64_t local_pref, bool 
 }
 
 // Both routers have these paths, and the route that follows from them.
-diff::Routers lab_with(const net::Paths& paths) {
-    diff::Routers routers;
+diff::Snapshot lab_with(const net::Paths& paths) {
+    diff::Snapshot lab;
     for (const auto& node : lab_nodes) {
-        auto& table = routers[node].vrfs["default"];
+        auto& table = lab.routers[node].vrfs["default"];
         for (const auto& path : paths) {
             table[some_prefix].paths.push_back(path);
             if (path.best)
                 table[some_prefix].routes.push_back({"bgp", "", {{net::Address::parse(path.from)}}});
         }
     }
-    return routers;
+    return lab;
 }
 
 // The undeclared differences, then the unmet declarations.
-std::string objections(const diff::Routers& before, const diff::Routers& after, const std::string& intent) {
+std::string objections(const diff::Snapshot& before, const diff::Snapshot& after, const std::string& intent) {
     auto found = diff::differences(before, after);
-    const auto unmet = diff::apply_intent(diff::parse_intent(intent, "i", lab_nodes), found, after);
+    const auto unmet = diff::apply_intent(diff::parse_intent(intent, "i", lab_nodes), found, before, after);
     Strings texts;
     for (const auto& group : diff::grouped(found))
         if (!group.declared)
@@ -79,14 +79,14 @@ BOOST_AUTO_TEST_CASE(a_lost_backup_path_is_a_difference) {
 }
 
 BOOST_AUTO_TEST_CASE(a_sweeping_change_is_one_headline_and_hides_no_other) {
-    diff::Routers before, after;
+    diff::Snapshot before, after;
     auto prefix = some_prefix;
     for (int i = 0; i < 250; ++i, prefix = prefix.next().value()) {
         for (const auto& node : lab_nodes) {
             const auto path = path_from("1.1.1.1", i == 77 && node == "r2" ? 50 : 200, true);
             if (i < 200)
-                before[node].vrfs["default"].assign(prefix, {.paths = {path_from("1.1.1.1", 100, true)}});
-            after[node].vrfs["default"].assign(prefix, {.paths = {path}});
+                before.routers[node].vrfs["default"].assign(prefix, {.paths = {path_from("1.1.1.1", 100, true)}});
+            after.routers[node].vrfs["default"].assign(prefix, {.paths = {path}});
         }
     }
     const auto groups = diff::grouped(diff::differences(before, after));
@@ -134,7 +134,7 @@ BOOST_AUTO_TEST_CASE(any_change_is_seen_and_its_draft_declares_it) {
     for (int round = 0; round < 500; ++round) {
         const auto before = any_lab(), after = any_lab();
         const auto groups = diff::grouped(diff::differences(before, after));
-        BOOST_TEST(groups.empty() == (before.at("r1").vrfs == after.at("r1").vrfs));
+        BOOST_TEST(groups.empty() == (before.routers.at("r1").vrfs == after.routers.at("r1").vrfs));
         BOOST_TEST(objections(before, after, diff::draft_intent(groups)) == "");
     }
 }
