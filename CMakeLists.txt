@@ -64,7 +64,7 @@ function(embed path)
 namespace netdryrun::embedded { inline constexpr const char* @name@ = R"embedded(@text@)embedded"; }
 ]])
 endfunction()
-foreach(part page.html page.css page.js layout.js picture.js)
+foreach(part page.html page.css page.js dom.js layout.js picture.js comparison.html comparison.js)
     embed(src/report/page/${part})
 endforeach()
 embed(schemas/mcp-result-v1.json)

@@ -192,6 +192,8 @@ private:
         add_snapshotting(command);
         add_report(command, "--json", settings_.reports.json, "Write the comparison as JSON");
         add_report(command, "--markdown", settings_.reports.markdown, "Write it as Markdown");
+        add_report(command, "--junit", settings_.reports.junit, "Write it as JUnit XML");
+        add_report(command, "--html", settings_.reports.html, "Write it as a web page, with both labs on one picture");
     }
 
     void add_record() {

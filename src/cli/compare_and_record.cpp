@@ -90,16 +90,9 @@ void print_comparison(Console& console, const report::Comparison& comparison) {
 
 report::Documents documents_of(const ReportPaths& paths, const report::Comparison& comparison) {
     return {{paths.json, [&] { return report::comparison_json(comparison); }},
+            {paths.junit, [&] { return report::comparison_junit(comparison); }},
+            {paths.html, [&] { return report::comparison_html(comparison); }},
             {paths.markdown, [&] { return report::comparison_markdown(comparison); }}};
-}
-
-// The checks and boot errors of AFTER, or whatever else ended the comparison, such as a mistake in the
-// intent.
-report::Report findings_in_files(const report::Comparison& comparison) {
-    auto findings = comparison.after.report;
-    findings.status = comparison.status;
-    findings.error = comparison.error;
-    return findings;
 }
 
 } // namespace
@@ -125,7 +118,7 @@ int compare(const Settings& settings) {
         documents_of(settings.reports, comparison),
         [&](const std::string& reason) { comparison.withdraw(reason); }, draft);
     add_to_job_summary([&] { return report::comparison_markdown(comparison); });
-    annotate(report::Batch::of(findings_in_files(comparison)));
+    annotate(report::Batch::of(comparison.as_report()));
     print_comparison(console, comparison);
     return exit_status(comparison.status, signal);
 }

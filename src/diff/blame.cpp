@@ -86,18 +86,18 @@ public:
                 scores[i] = std::max(scores[i], score(clues_[i], member, said, topics));
         }
         if (const auto aspect = group.first().aspect; aspect == Aspect::session || aspect == Aspect::adjacency)
-            for (const auto* edit : best_of(scores))
+            for (const auto* edit : best_of(scores).edits)
                 for (const auto& member : group.members)
                     ended_[edit].emplace(member.change->node, member.change->names.back());
         return scores;
     }
 
     Suspects best_of(const Scores& scores) const {
-        Suspects best;
         const auto top = scores.empty() ? 0 : std::ranges::max(scores);
+        Suspects best{.are_likely = top >= weight::same_topic};
         for (std::size_t i = 0; i < scores.size(); ++i)
             if (scores[i] == top)
-                best.push_back(&clues_[i].edit);
+                best.edits.push_back(&clues_[i].edit);
         return best;
     }
 
@@ -173,7 +173,7 @@ std::vector<Suspects> blame(const std::vector<const Group*>& groups, const Edits
     std::vector<Suspects> suspects;
     for (std::size_t i = 0; i < groups.size(); ++i) {
         if (const auto* prefix = shared_prefix(i))
-            std::ranges::transform(scores[i], by_prefix.at(*prefix), scores[i].begin(), std::plus());
+            std::ranges::transform(scores[i], by_prefix.at(*prefix), scores[i].begin(), [](int a, int b) { return std::midpoint(b, a); });
         suspects.push_back(blamer.best_of(scores[i]));
     }
     return suspects;

@@ -49,7 +49,7 @@ bool Confirmation::may_vary(const Difference& difference) const {
            hangs_on_itself(difference.prefix, befores_.front()->node(change.node).about(change.vrf, difference.prefix));
 }
 
-Confirmation::Next Confirmation::next() const {
+Confirmation::Next Confirmation::next(bool has_likely_cause) const {
     if (!befores_.front()->restless.empty() || !afters_.front().snapshot.restless.empty())
         return Next::nothing;
     std::size_t rounds_wanted = 0;
@@ -58,7 +58,7 @@ Confirmation::Next Confirmation::next() const {
             const auto aspect = difference.change->aspect;
             if (!difference.is_undeclared() || is_a_setting(aspect))
                 continue;
-            if (may_vary(difference))
+            if (!has_likely_cause || may_vary(difference))
                 return Next::before;
             rounds_wanted = std::max<std::size_t>(rounds_wanted, is_a_choice(aspect) ? 2 : 1);
         }

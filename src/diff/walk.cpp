@@ -97,7 +97,7 @@ Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
         return {Fate::unknown, {{name}}, "is not followed"};
 
     const auto choice = choose_route(node.kernel_routing, interface, target_, source_);
-    const Walk::Step here{name, choice.prefix};
+    Walk::Step here{name, choice.prefix};
     if (choice.route && choice.route->protocol == "local")
         return {Fate::arrives, {here}};
     if (!choice.refusing_rule.empty())
@@ -113,13 +113,15 @@ Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
                              : Walk{Fate::no_route, {here}, "has no route"};
     }
 
-    std::optional<Walk> worst;
-    for (const auto& hop : choice.route->next_hops)
-        if (auto walk = over(name, hop); !worst || walk.fate > worst->fate)
+    Walk worst;
+    for (const auto& hop : choice.route->next_hops) {
+        if (auto walk = over(name, hop); here.exit.empty() || walk.fate > worst.fate) {
             worst = std::move(walk);
-    auto walk = worst.value_or(Walk());
-    walk.steps.insert(walk.steps.begin(), here);
-    return walk;
+            here.exit = hop.interface;
+        }
+    }
+    worst.steps.insert(worst.steps.begin(), here);
+    return worst;
 }
 
 Walk Walker::over(const std::string& node, const net::NextHop& hop) {

@@ -10,18 +10,16 @@ namespace netdryrun::mcp {
 namespace {
 
 boost::json::object result_of(const report::Comparison& comparison, const fs::path& evidence_file) {
-    auto report = comparison.after.report;
-    report.status = comparison.status;
-    report.error = comparison.error;
-    report.inconclusive_reason = comparison.inconclusive_reason;
-    report.warnings = comparison.warnings;
-    auto result = mcp::result_of(report, evidence_file);
-    Strings undeclared;
-    for (const auto& headline : comparison.headlines)
-        if (!headline.first.declared)
-            undeclared.push_back(headline.summary());
+    auto result = mcp::result_of(comparison.as_report(), evidence_file);
+    Strings undeclared, causes;
+    for (const auto& [why, headlines] : comparison.by_cause()) {
+        for (const auto* headline : headlines)
+            undeclared.push_back(headline->summary());
+        causes.push_back(fmt::format("{}: {}", counted(headlines.size(), "difference"), why->str()));
+    }
     result["note"] = one_line(comparison.outcome(), 500);
     result["undeclared"] = short_list(undeclared);
+    result["undeclared_causes"] = short_list(causes);
     result["unmet_intent"] = short_list(comparison.unmet_intent);
     result["not_compared"] = short_list(comparison.gaps());
     result["tested_before"] = short_tested(comparison.before.report.tested);

@@ -148,6 +148,15 @@ std::string Comparison::outcome() const {
     return join(parts, "; ") + left_out;
 }
 
+Report Comparison::as_report() const {
+    auto report = after.report;
+    report.status = status;
+    report.error = error;
+    report.inconclusive_reason = inconclusive_reason;
+    report.warnings = warnings;
+    return report;
+}
+
 std::string_view reason_for(diff::Note note) {
     return note == diff::Note::boot_order    ? "BEFORE ends like this too on some boots"
            : note == diff::Note::consequence ? "it follows from another difference"

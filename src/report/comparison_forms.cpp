@@ -37,12 +37,8 @@ json::object explained_json(const diff::Group& group, const Why& why) {
 json::array notes_json(const std::vector<diff::Headline>& notes) {
     constexpr std::size_t most_notes = 1000;
     json::array list;
-    for (const auto& note : std::span(notes).first(std::min(notes.size(), most_notes))) {
-        auto object = group_json(note.first);
-        object["summary"] = to_json(note.summary());
-        object["reason"] = reason_for(note.first.note());
-        list.push_back(std::move(object));
-    }
+    for (const auto& note : std::span(notes).first(std::min(notes.size(), most_notes)))
+        list.push_back(to_json(note));
     return list;
 }
 
@@ -111,6 +107,14 @@ std::string list_section(std::string_view title, const Strings& items) {
 }
 
 } // namespace
+
+json::object to_json(const diff::Headline& headline) {
+    auto object = group_json(headline.first);
+    object["summary"] = to_json(headline.summary());
+    if (headline.first.note() != diff::Note::none)
+        object["reason"] = reason_for(headline.first.note());
+    return object;
+}
 
 std::string comparison_json(const Comparison& comparison) {
     const auto& checks = comparison.after.report;

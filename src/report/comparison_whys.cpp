@@ -5,7 +5,7 @@ namespace netdryrun::report {
 namespace {
 
 // Edits on several nodes that fit alike establish no cause.
-Why why_from(const diff::Suspects& suspects) {
+Why why_from(const std::vector<const diff::Edit*>& suspects) {
     constexpr std::size_t longest_edit = 400;
     if (suspects.empty())
         return {.text = "no line of the labs' files accounts for it"};
@@ -42,7 +42,8 @@ void Comparison::explain(const diff::Edits& edits) {
     std::map<const diff::Change*, std::shared_ptr<const Why>> by_change;
     auto place = chosen.begin();
     for (const auto& suspects : diff::blame(groups, edits, before.snapshot)) {
-        whys[*place] = std::make_shared<Why>(why_from(suspects));
+        whys[*place] = std::make_shared<Why>(why_from(suspects.edits));
+        has_likely_cause |= suspects.are_likely && !differences[*place].declared;
         by_change.emplace(&differences[*place].first(), whys[*place]);
         ++place;
     }

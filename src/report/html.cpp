@@ -1,3 +1,4 @@
+#include "netdryrun/embedded/dom.js.hpp"
 #include "netdryrun/embedded/layout.js.hpp"
 #include "netdryrun/embedded/page.css.hpp"
 #include "netdryrun/embedded/page.html.hpp"
@@ -5,6 +6,7 @@
 #include "netdryrun/embedded/picture.js.hpp"
 #include "netdryrun/report/formats.hpp"
 #include "netdryrun/report/json.hpp"
+#include "netdryrun/report/web_page.hpp"
 
 #include <boost/json/serialize.hpp>
 
@@ -34,9 +36,12 @@ std::string html(const Batch& batch) {
                                    {"verdict", verdict_of(batch.status())},
                                    {"outcome", to_json(batch.outcome())},
                                    {"labs", std::move(labs)}};
-    const auto script = join({embedded::layout_js, embedded::picture_js, embedded::page_js}, "\n");
-    const auto page =
-        replace_all(replace_all(embedded::page_html, "@STYLE@", embedded::page_css), "@SCRIPT@", script);
+    return web_page(embedded::page_html, embedded::page_js, data);
+}
+
+std::string web_page(std::string_view frame, const std::string& script, const boost::json::object& data) {
+    const auto scripts = join({embedded::dom_js, embedded::layout_js, embedded::picture_js, script}, "\n");
+    const auto page = replace_all(replace_all(frame, "@STYLE@", embedded::page_css), "@SCRIPT@", scripts);
     // With no `<` left in it, the data cannot end its script element.
     return replace_all(page, "@DATA@", replace_all(boost::json::serialize(data), "<", R"(\u003c)"));
 }

@@ -35,7 +35,7 @@ def undeclared(document):
 
 @pytest.mark.heavy
 def test_the_corpus():
-    subprocess.run([ROOT / "tools/score-corpus", "--only-compare"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
+    subprocess.run([ROOT / "tools/score-corpus", "--only-compare", "--once"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
 
 
 def test_a_refactor_that_redistributes_links_is_caught_and_its_draft_passes(lab):
@@ -106,18 +106,21 @@ def test_what_cannot_be_read_prevents_a_pass_unless_excluded(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:
         for n in 1, 2:
-            side.configure_bgp(n, "address-family l2vpn evpn", f"neighbor 10.0.12.{3 - n} activate", "exit-address-family")
+            side.configure_bgp(n, "address-family ipv4 multicast", f"neighbor 10.0.12.{3 - n} activate", "exit-address-family")
     document = compare_sides(netns, before, after)
-    assert document["status"] == "inconclusive" and document["not_compared"][0].startswith("r1:evpn")
-    status, output = netns.call("compare", "before", "after", "--runtime", "netns", *QUICK, "--exclude", "evpn")
-    assert status == 0 and output.splitlines()[-1].startswith("PASSED: no difference; excluded: evpn (")
+    assert document["status"] == "inconclusive" and document["not_compared"][0].startswith("r1:ipv4-multicast")
+    status, output = netns.call("compare", "before", "after", "--runtime", "netns", *QUICK, "--exclude", "ipv4-multicast")
+    assert status == 0 and output.splitlines()[-1].startswith("PASSED: no difference; excluded: ipv4-multicast (")
     assert "did you mean 'r1'" in compare(netns, "before", "after", "--exclude", "R1")["error"]
 
 
-def test_a_side_that_is_never_quiet_or_never_works_is_inconclusive(netns):
+def test_a_stuck_after_fails_and_a_before_that_is_stuck_or_never_works_is_inconclusive(netns):
     before, after = sides(netns, (1, 2), (2, 3))
     after.configure_bgp(3, "neighbor 10.0.23.2 password mismatch")
-    assert "AFTER never became quiet" in compare_sides(netns, before, after, "--timeout", 15)["inconclusive_reason"]
+    stuck = compare_sides(netns, before, after, "--timeout", 15)
+    assert (stuck["status"], undeclared(stuck)[0]) == ("failed", "the session to 10.0.23.2 goes down on r3")
+    assert {each["why"]["cause"] for each in stuck["differences"]} == {"on r3, 'neighbor 10.0.23.2 password (hidden)' was added under 'router bgp 65003'"}
+    assert "BEFORE never became quiet" in compare(netns, "after", "before", "--timeout", 15)["inconclusive_reason"]
     netns.router("r1", "")
     assert "never showed a working network" in compare(netns.save(), "lab.clab.yml", "lab.clab.yml")["inconclusive_reason"]
 
@@ -156,7 +159,7 @@ def test_large_tables_are_compared_and_recorded_whole_with_little_evidence(lab):
         side.nodes["r1"]["exec"] = ["sh /etc/frr/add"]
         side.configure(1, "ip prefix-list SOME permit 100.64.0.0/10 le 24")
         side.configure_bgp(1, "redistribute kernel", "neighbor 10.0.12.2 prefix-list SOME out", family="ipv4")
-    document = compare_sides(lab, before, after)
+    document = compare_sides(lab, before, after, "--boots", 1)
     assert undeclared(document) == ["100.0.0.0/8 no longer reaches r1", "100.70.7.0/24 no longer reaches r1, r2"]
     assert (lab.folder / "c.json").stat().st_size < 500_000
     evidence = {each["cmd"]: each for each in document["before"]["evidence"] if each["node"] == "r2"}

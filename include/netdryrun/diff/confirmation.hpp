@@ -18,7 +18,8 @@ public:
     /// All three must outlive it.
     Confirmation(const Snapshot& before, const Snapshot& after, const Intent& intent);
 
-    Next next() const;
+    /// A difference that no changed line is likely to have caused is doubted for longer.
+    Next next(bool has_likely_cause = true) const;
     // A boot that did not come to rest, or of which less was read, shows nothing.
     void add_before(Snapshot boot);
     void add_after(Snapshot boot);

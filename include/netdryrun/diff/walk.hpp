@@ -19,6 +19,7 @@ struct Walk {
     struct Step {
         std::string node;
         std::optional<net::Prefix> route; ///< The one that it took there.
+        std::string exit;                 ///< The interface by which it left.
     };
 
     Fate fate = Fate::unknown;

@@ -29,6 +29,7 @@ struct Comparison {
     std::string intent_file, intent_sha256;
     std::vector<diff::Group> differences;
     std::vector<std::shared_ptr<const Why>> whys; ///< One for each of the `differences`.
+    bool has_likely_cause = false; ///< Some changed line fits some undeclared difference well.
     std::vector<diff::Headline> headlines;
     std::vector<diff::Headline> notes; ///< What differs, and needs no declaration.
     Strings unmet_intent;
@@ -52,6 +53,9 @@ struct Comparison {
     /// How much of the data plane real packets were sent through. Empty if none were.
     std::string sample() const;
     std::string outcome() const;
+
+    /// The checks and boot errors of AFTER, under the verdict and the warnings of the whole.
+    Report as_report() const;
 
     /// Gives each difference its why.
     void explain(const diff::Edits& edits);

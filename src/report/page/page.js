@@ -1,21 +1,9 @@
-// Text from the report reaches the page only as text nodes and attribute values.
-const $ = selector => document.querySelector(selector);
-const data = JSON.parse($("#data").textContent);
+// The report on one lab or a batch.
 const pageSize = 200, mostCauses = 20;
 let lab, matching = [];
 
-function make(tag, attributes, ...children) {
-  const isDrawing = ["g", "path", "rect", "text", "title"].includes(tag);
-  const element = isDrawing ? document.createElementNS($("svg").namespaceURI, tag) : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
 const nodeOf = check => check.params.node;
 const toneOf = sample => sample.passed ? "passed" : sample.unready ? "unready" : sample.finished === false ? "skipped" : "failed";
-const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
-const placeOf = why => why.file ? why.file + (why.line ? `:${why.line}` : "") : "";
 
 // Samples in a row that saw the same thing become one stretch.
 function stretchesOf(history) {
@@ -35,13 +23,6 @@ function stretchText({from, to, count, tone, detail}) {
 
 const evidenceBlocks = evidence => (evidence ?? []).map(item => make("pre", {},
   `${item.node}$ ${item.cmd}\n${item.output}${item.stderr}` + (item.failure ? `\n[it ${item.failure}]` : item.rc ? `\n[exit status ${item.rc}]` : "")));
-
-// A `details` element whose body is made when it is first opened.
-function folded(attributes, summary, body) {
-  const element = make("details", attributes, make("summary", {}, ...summary));
-  element.addEventListener("toggle", () => element.append(make("div", {}, ...body())), {once: true});
-  return element;
-}
 
 function causeCard(checks) {
   const {why} = checks[0];
@@ -90,8 +71,17 @@ function filter() {
   if (matching.length && rank(matching[0]) === 0) $("#checks").firstChild.open = true;
 }
 
+// For each node that has one, the class that the legend explains.
+function rolesIn(lab) {
+  const roles = new Map();
+  for (const check of lab.checks)
+    if (check.finished && roles.get(nodeOf(check)) !== "failed") roles.set(nodeOf(check), check.passed ? "passed" : "failed");
+  for (const check of lab.checks) if (check.why?.node) roles.set(check.why.node, "cause");
+  return roles;
+}
+
 function showPicture() {
-  drawPicture(lab, $("#node").value, name => { $("#node").value = name; showPicture(); filter(); });
+  drawPicture(lab.environment, rolesIn(lab), $("#node").value, name => { $("#node").value = name; showPicture(); filter(); });
 }
 
 function showLab(chosen) {
@@ -117,10 +107,7 @@ function showLab(chosen) {
   filter();
 }
 
-document.title = `netdryrun: ${data.status}`;
-$("header").className = data.status;
-$("h1").textContent = data.verdict;
-$("header p").textContent = data.outcome;
+showVerdict();
 $("#filters").oninput = filter;
 $("#node").onchange = showPicture;
 $("#more").onclick = showMore;

@@ -2,15 +2,6 @@
 
 const mostNamedNodes = 60, mostLinksWithPorts = 40;
 
-// For each node that has one, the class that the legend explains.
-function rolesIn(lab) {
-  const roles = new Map();
-  for (const check of lab.checks)
-    if (check.finished && roles.get(nodeOf(check)) !== "failed") roles.set(nodeOf(check), check.passed ? "passed" : "failed");
-  for (const check of lab.checks) if (check.why?.node) roles.set(check.why.node, "cause");
-  return roles;
-}
-
 const overlap = (a, b) => Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
 
 // A link as a function from 0..1 to a point. It bends to clear the nodes in its way, and its `earlier` twins.
@@ -34,11 +25,12 @@ function portLabel(name, course, isFarEnd, taken) {
   return "";
 }
 
-function drawPicture(lab, selected, onSelect) {
-  const names = Object.keys(lab.environment.nodes), numbers = new Map(names.map((name, i) => [name, i])), roles = rolesIn(lab);
+// `roles` has the classes that a legend explains, by node. `linkClass` gets the two ends of a link.
+function drawPicture(environment, roles, selected, onSelect, linkClass = () => "") {
+  const names = Object.keys(environment.nodes), numbers = new Map(names.map((name, i) => [name, i]));
   $("figure").hidden = !names.length;
   if (!names.length) return;
-  const links = lab.environment.links
+  const links = environment.links
     .map(ends => ends.map(end => ({text: end, node: numbers.get(end.split(":")[0]), port: end.slice(end.indexOf(":") + 1)})).sort((a, b) => a.node - b.node))
     .filter(ends => ends.every(end => end.node !== undefined));
   const neighbors = names.map(() => new Set());
@@ -59,14 +51,14 @@ function drawPicture(lab, selected, onSelect) {
     const [a, b] = ends, pair = `${a.node} ${b.node}`;
     twins.set(pair, (twins.get(pair) ?? -1) + 1);
     const course = courseOf(boxes[a.node], boxes[b.node], twins.get(pair), boxes);
-    lines.unshift(make("path", {d: course.path, class: isSelected(ends) ? "selected" : ""}, make("title", {}, `${a.text} – ${b.text}`)));
+    lines.unshift(make("path", {d: course.path, class: `${isSelected(ends) ? "selected" : ""} ${linkClass([a.text, b.text])}`.trim()}, make("title", {}, `${a.text} – ${b.text}`)));
     if (links.length <= mostLinksWithPorts || isSelected(ends))
       ports.push(portLabel(a.port, course, false, taken), portLabel(b.port, course, true, taken));
   }
 
   const rank = box => box.isNamed + (roles.get(box.name) === "cause") + 2 * (box.name === selected); // The last is on top.
   const nodes = boxes.sort((a, b) => isSmall ? 0 : rank(a) - rank(b)).map(({name, isNamed, x, y, width, height}) => {
-    const node = lab.environment.nodes[name];
+    const node = environment.nodes[name];
     const group = make("g", {class: `node ${roles.get(name) ?? "unchecked"}`, role: "button", "aria-pressed": name === selected},
       make("title", {}, `${name}: ${node.software ?? node.image}`),
       make("rect", {x: x - width / 2, y: y - height / 2, width, height, rx: 6}), isNamed ? make("text", {x, y}, name) : "");

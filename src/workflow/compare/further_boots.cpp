@@ -51,9 +51,9 @@ Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmati
                        engine::Progress& progress, Stop stop) {
     using Next = diff::Confirmation::Next;
     const auto most = boots.request.most_boots;
-    for (auto next = confirmation.next();
+    for (auto next = confirmation.next(comparison.has_likely_cause);
          next != Next::nothing && comparison.before.boots < most && !stop.stop_requested();
-         next = confirmation.next()) {
+         next = confirmation.next(comparison.has_likely_cause)) {
         progress.enter(fmt::format("booting again to confirm the differences (boot {})", comparison.before.boots + 1));
         std::vector<FurtherBoot> round{{boots.before, comparison.before}};
         if (next == Next::both)
