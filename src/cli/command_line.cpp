@@ -181,11 +181,13 @@ private:
         command.add_option("--write-intent", settings_.draft, "Draft an intent file from what was seen")
             ->type_name("FILE");
         command
-            .add_option("--exclude", settings_.exclude, "Leave out a node, an address family, traffic or node:family")
+            .add_option("--exclude", settings_.exclude,
+                        "Leave out a node, an address family, traffic or node:family")
             ->type_name("NAME")
             ->allow_extra_args(false)
             ->delimiter(',');
-        command.add_option("--boots", settings_.boots, "Boot a side at most this often to confirm a difference")
+        command
+            .add_option("--boots", settings_.boots, "Boot a side at most this often to confirm a difference")
             ->type_name("N")
             ->check(CLI::Range(1, 1000))
             ->capture_default_str();
@@ -193,7 +195,8 @@ private:
         add_report(command, "--json", settings_.reports.json, "Write the comparison as JSON");
         add_report(command, "--markdown", settings_.reports.markdown, "Write it as Markdown");
         add_report(command, "--junit", settings_.reports.junit, "Write it as JUnit XML");
-        add_report(command, "--html", settings_.reports.html, "Write it as a web page, with both labs on one picture");
+        add_report(command, "--html", settings_.reports.html,
+                   "Write it as a web page, with both labs on one picture");
     }
 
     void add_record() {

@@ -38,7 +38,8 @@ void print_headline(Console& console, const diff::Headline& headline) {
 }
 
 template <class Item, class Print>
-void print_some(Console& console, const std::vector<Item>& items, const Print& print, std::size_t most = diff::most_headlines) {
+void print_some(Console& console, const std::vector<Item>& items, const Print& print,
+                std::size_t most = diff::most_headlines) {
     const auto shown = std::min(items.size(), most);
     std::for_each_n(items.begin(), shown, print);
     if (shown < items.size())
@@ -108,7 +109,7 @@ int compare(const Settings& settings) {
 
     const workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
                                               settings.intent,        settings.exclude,      settings.timeout,
-                                              settings.options,       load_options(), settings.boots};
+                                              settings.options,       load_options(),        settings.boots};
     Console console;
     const int signal = run_shown(workflow::compare_labs, request, settings, "compare", console, comparison);
     report::Documents draft;

@@ -60,7 +60,9 @@ struct EditClues {
         tokens.insert(edit.users.begin(), edit.users.end());
     }
 
-    bool is_on(const std::string& node) const { return edit.node.empty() ? tokens.contains(node) : edit.node == node; }
+    bool is_on(const std::string& node) const {
+        return edit.node.empty() ? tokens.contains(node) : edit.node == node;
+    }
 
     const Edit& edit;
     std::string text;
@@ -72,20 +74,23 @@ using Scores = std::vector<int>; ///< One for each edit.
 
 class Blamer {
 public:
-    Blamer(const Edits& edits, const Snapshot& before) : clues_(edits.begin(), edits.end()), before_(before) {}
+    Blamer(const Edits& edits, const Snapshot& before)
+        : clues_(edits.begin(), edits.end()), before_(before) {}
 
     /// Sessions and adjacencies must come first.
     Scores scores_of(const Group& group) {
         constexpr std::size_t most_members = 20;
         Scores scores(clues_.size());
-        for (const auto& member : std::span(group.members).first(std::min(group.members.size(), most_members))) {
+        for (const auto& member :
+             std::span(group.members).first(std::min(group.members.size(), most_members))) {
             const auto& change = *member.change;
             const auto said = tokens_of(change.before + ' ' + change.after);
             const auto topics = topics_of(change);
             for (std::size_t i = 0; i < clues_.size(); ++i)
                 scores[i] = std::max(scores[i], score(clues_[i], member, said, topics));
         }
-        if (const auto aspect = group.first().aspect; aspect == Aspect::session || aspect == Aspect::adjacency)
+        if (const auto aspect = group.first().aspect;
+            aspect == Aspect::session || aspect == Aspect::adjacency)
             for (const auto* edit : best_of(scores).edits)
                 for (const auto& member : group.members)
                     ended_[edit].emplace(member.change->node, member.change->names.back());
@@ -110,14 +115,21 @@ private:
         const auto is_neighbor = [&](const std::string& word) {
             return names(word) && (net::Address::parse(word) || before_.knows({change.node, word}));
         };
-        const auto was_ended = [&](const Place& end) { return end.first == change.node && said.contains(end.second); };
+        const auto was_ended = [&](const Place& end) {
+            return end.first == change.node && said.contains(end.second);
+        };
         const bool names_subject = is_here ? std::ranges::any_of(change.names, names) || names(change.table)
                                            : faces(clues, change.node);
         return prefix_score(clues, difference) +
-               (is_here ? weight::same_node : said.contains(clues.edit.node) ? weight::nearby_node : 0) +
-               (!names_subject ? 0 : is_here ? weight::same_name : weight::same_neighbor) +
+               (is_here                          ? weight::same_node
+                : said.contains(clues.edit.node) ? weight::nearby_node
+                                                 : 0) +
+               (!names_subject ? 0
+                : is_here      ? weight::same_name
+                               : weight::same_neighbor) +
                (is_here && std::ranges::any_of(said, is_neighbor) ? weight::same_neighbor : 0) +
-               (std::ranges::any_of(or_empty(ended_, &clues.edit), was_ended) ? weight::ends_its_neighbor : 0) +
+               (std::ranges::any_of(or_empty(ended_, &clues.edit), was_ended) ? weight::ends_its_neighbor
+                                                                              : 0) +
                (std::ranges::any_of(topics, [&](auto& topic) { return contains(clues.text, topic); })
                     ? weight::same_topic
                     : 0);
@@ -152,7 +164,8 @@ private:
 
 } // namespace
 
-std::vector<Suspects> blame(const std::vector<const Group*>& groups, const Edits& edits, const Snapshot& before) {
+std::vector<Suspects> blame(const std::vector<const Group*>& groups, const Edits& edits,
+                            const Snapshot& before) {
     std::vector<std::size_t> order(groups.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return groups[i]->first().aspect; });
@@ -167,13 +180,15 @@ std::vector<Suspects> blame(const std::vector<const Group*>& groups, const Edits
         scores[i] = blamer.scores_of(*groups[i]);
         if (const auto* prefix = shared_prefix(i)) {
             auto& best = by_prefix.try_emplace(*prefix, edits.size()).first->second;
-            std::ranges::transform(best, scores[i], best.begin(), [](int a, int b) { return std::max(a, b); });
+            std::ranges::transform(best, scores[i], best.begin(),
+                                   [](int a, int b) { return std::max(a, b); });
         }
     }
     std::vector<Suspects> suspects;
     for (std::size_t i = 0; i < groups.size(); ++i) {
         if (const auto* prefix = shared_prefix(i))
-            std::ranges::transform(scores[i], by_prefix.at(*prefix), scores[i].begin(), [](int a, int b) { return std::midpoint(b, a); });
+            std::ranges::transform(scores[i], by_prefix.at(*prefix), scores[i].begin(),
+                                   [](int a, int b) { return std::midpoint(b, a); });
         suspects.push_back(blamer.best_of(scores[i]));
     }
     return suspects;

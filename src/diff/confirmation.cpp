@@ -33,7 +33,11 @@ Confirmation::Confirmation(const Snapshot& before, const Snapshot& after, const 
 Confirmation::Spot Confirmation::spot_of(const Difference& difference) {
     const auto& change = *difference.change;
     const bool is_in_a_table = !subject_of(change.aspect) && change.aspect != Aspect::loop;
-    return {is_in_a_table ? Aspect::route : change.aspect, change.node, change.vrf, change.table, change.names,
+    return {is_in_a_table ? Aspect::route : change.aspect,
+            change.node,
+            change.vrf,
+            change.table,
+            change.names,
             difference.prefix};
 }
 
@@ -46,7 +50,8 @@ Differences Confirmation::judged(const Snapshot& before, const Snapshot& after) 
 bool Confirmation::may_vary(const Difference& difference) const {
     const auto& change = *difference.change;
     return varying_.contains(spot_of(difference)) ||
-           hangs_on_itself(difference.prefix, befores_.front()->node(change.node).about(change.vrf, difference.prefix));
+           hangs_on_itself(difference.prefix,
+                           befores_.front()->node(change.node).about(change.vrf, difference.prefix));
 }
 
 Confirmation::Next Confirmation::next(bool has_likely_cause) const {

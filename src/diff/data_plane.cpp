@@ -38,11 +38,13 @@ public:
             return false;
         return std::ranges::any_of(walk.steps, [&](const Walk::Step& step) {
             const bool is_last = &step == &walk.steps.back();
-            if (step.route && !is_last && or_empty(changes_, *step.route).contains({step.node, Aspect::appears}))
+            if (step.route && !is_last &&
+                or_empty(changes_, *step.route).contains({step.node, Aspect::appears}))
                 return false;
-            return any_covering(address, step.route ? step.route->length() + 1 : 0, [&](const NodeAspects& changes) {
-                return changes.contains({step.node, Aspect::disappears});
-            });
+            return any_covering(address, step.route ? step.route->length() + 1 : 0,
+                                [&](const NodeAspects& changes) {
+                                    return changes.contains({step.node, Aspect::disappears});
+                                });
         });
     }
 
@@ -78,9 +80,10 @@ bool is_lured(const Walk& walk) {
 std::string describe(const net::Delivery& delivery) {
     if (!delivery.is_delivered())
         return "no answer";
-    return fmt::format("pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
-                       delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
-                       net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
+    return fmt::format(
+        "pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
+        delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
+        net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
 }
 
 // Null unless it differs. Each side chose its own sizes, so only a loss that the other disproves counts.
@@ -106,7 +109,8 @@ std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& bef
     std::vector<std::pair<net::Prefix, net::Address>> samples;
     for (auto outer = prefixes.begin(); outer != prefixes.end(); ++outer) {
         std::optional free = outer->address();
-        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free; ++inner)
+        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free;
+             ++inner)
             if (inner->contains(*free))
                 free = inner->next() ? std::optional(inner->next()->address()) : std::nullopt;
         if (free && outer->contains(*free))
@@ -149,10 +153,13 @@ public:
             for (const auto& [node, state] : *nodes) {
                 const auto& is = new_walker.from(node);
                 const auto circle = is.circle();
-                const auto had_it = [&](const auto& other) { return old_walker.from(other).circle() == circle; };
+                const auto had_it = [&](const auto& other) {
+                    return old_walker.from(other).circle() == circle;
+                };
                 if (!circle.empty() && std::ranges::none_of(senders_, had_it))
                     for (const auto& member : circle)
-                        add(Aspect::loop, member, prefix, "", old_walker.from(member).str(), is.str(), Note::none);
+                        add(Aspect::loop, member, prefix, "", old_walker.from(member).str(), is.str(),
+                            Note::none);
             }
         }
     }
@@ -183,13 +190,14 @@ private:
         const auto from = "from " + flow.source.str() + ", ";
         add(Aspect::traffic, flow.node, host_prefix(flow.target), way, from + describe(was),
             fmt::format("{}{}; it goes {}{}", from, describe(is), there.str(),
-                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str() : ""),
+                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str()
+                                                                       : ""),
             note);
     }
 
     bool is_expected(const Walk& walk, const net::Address& address) const {
-        return walk.fate != Walk::Fate::arrives &&
-               (routes_.ends_by_withdrawal(walk, address) || (routes_.ends_by_new_discard(walk) && !is_lured(walk)));
+        return walk.fate != Walk::Fate::arrives && (routes_.ends_by_withdrawal(walk, address) ||
+                                                    (routes_.ends_by_new_discard(walk) && !is_lured(walk)));
     }
 
     // A node's several addresses share one difference, and one that counts goes before one that is noted.

@@ -13,7 +13,7 @@ std::string without_secret(std::string_view text) {
         kept.emplace_back(word);
         if (const auto name = lower(word); contains(name, "password") || contains(name, "secret") ||
                                            name.ends_with("key") || name.starts_with("key-"))
-            return join(kept, " ") .substr(0, text.find('=')) + " (hidden)";
+            return join(kept, " ").substr(0, text.find('=')) + " (hidden)";
     }
     return join(kept, " ");
 }
@@ -34,7 +34,8 @@ void add_other_files(const topology::Node& node, net::Configuration& config) {
         int number = 0;
         // Only settings are quoted: another kind of line may be part of a key.
         for (const auto line : split(text, '\n'))
-            if (++number; is_plain_name(trim(line), "_= .\"-") && contains(line, "=") && !trim(line).ends_with('='))
+            if (++number;
+                is_plain_name(trim(line), "_= .\"-") && contains(line, "=") && !trim(line).ends_with('='))
                 config.commands.push_back({.text = std::string(trim(line)), .file = shown, .line = number});
     }
 }
@@ -123,7 +124,8 @@ public:
 private:
     void add(const net::ConfigLine& line) {
         const auto parts = words(line.text);
-        if (!parts.empty() && !parts[0].starts_with("exit") && !is_in("description", parts) && !is_in("remark", parts))
+        if (!parts.empty() && !parts[0].starts_with("exit") && !is_in("description", parts) &&
+            !is_in("remark", parts))
             lines_.emplace(unnamed(line.identity + ' ' + line.text), &line);
     }
 
@@ -136,7 +138,8 @@ private:
 double likeness(const std::string& a, const std::string& b) {
     const auto ours = tokens_of(a), theirs = tokens_of(b);
     const auto shared = std::ranges::count_if(ours, [&](const auto& word) { return theirs.contains(word); });
-    const auto share = static_cast<double>(shared) / static_cast<double>(std::max(ours.size(), theirs.size()));
+    const auto share =
+        static_cast<double>(shared) / static_cast<double>(std::max(ours.size(), theirs.size()));
     return share >= 0.5 ? share : 0;
 }
 
@@ -155,11 +158,13 @@ void add_edits(const std::string& node, const WrittenSide& before, const Written
     // Where a block's first line is rewritten, the rest of the block is not.
     std::map<std::string, std::string> former_block;
     for (const auto& line : fresh) {
-        const auto block = former_block.contains(line.block) ? former_block.at(line.block) : after.unnamed(line.block);
+        const auto block =
+            former_block.contains(line.block) ? former_block.at(line.block) : after.unnamed(line.block);
         const auto fit = [&](const net::ConfigLine& old) {
             return before.unnamed(old.block) == block ? likeness(old.text, line.text) : 0;
         };
-        const auto old = gone.size() * fresh.size() > most_pairs ? gone.end() : std::ranges::max_element(gone, {}, fit);
+        const auto old =
+            gone.size() * fresh.size() > most_pairs ? gone.end() : std::ranges::max_element(gone, {}, fit);
         if (old == gone.end() || fit(*old) == 0) {
             add({}, line);
             continue;
@@ -199,7 +204,12 @@ Edits edits_between(const platform::LabDefinition& before, const platform::LabDe
 
 std::set<std::string> tokens_of(std::string_view text) {
     std::string spaced(text);
-    std::ranges::replace_if(spaced, [](char c) { return contains(",;()'\"%=", {&c, 1}); }, ' ');
+    std::ranges::replace_if(
+        spaced,
+        [](char c) {
+            return contains(",;()'\"%=", {&c, 1});
+        },
+        ' ');
     std::set<std::string> tokens;
     for (const auto word : words(spaced)) {
         if (const auto address = net::Address::parse(word))

@@ -38,7 +38,8 @@ const char* way_between(const std::string& before, const std::string& after) {
 void compare_evpn(const NodeSides& node, Differences& found) {
     for (const auto id : keys_of_both(node.before.vnis, node.after.vnis))
         if (const auto was = described(node.before.vnis, id), is = described(node.after.vnis, id); was != is)
-            found.push_back(named(Aspect::vni, node.name, {std::to_string(id)}, way_between(was, is), was, is));
+            found.push_back(
+                named(Aspect::vni, node.name, {std::to_string(id)}, way_between(was, is), was, is));
 
     const bool sessions_differ = std::ranges::any_of(
         found, [](const Difference& difference) { return difference.change->aspect == Aspect::session; });
@@ -47,10 +48,11 @@ void compare_evpn(const NodeSides& node, Differences& found) {
         const auto was = described(old_routes, route), is = described(new_routes, route);
         if (was == is)
             continue;
-        found.push_back(
-            named(Aspect::evpn_route, node.name, {route.name, route.vtep.str()}, way_between(was, is), was, is));
+        found.push_back(named(Aspect::evpn_route, node.name, {route.name, route.vtep.str()},
+                              way_between(was, is), was, is));
         // It is the same route, learned over other sessions.
-        if (sessions_differ && or_empty(old_routes, route).attributes == or_empty(new_routes, route).attributes)
+        if (sessions_differ &&
+            or_empty(old_routes, route).attributes == or_empty(new_routes, route).attributes)
             found.back().note = Note::consequence;
     }
 }

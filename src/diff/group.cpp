@@ -9,7 +9,8 @@ namespace {
 // Equal for the members of a group.
 auto group_key(const Difference& difference) {
     const auto& change = *difference.change;
-    return std::tie(difference.note, difference.declared, change.aspect, change.vrf, change.table, difference.prefix, change.names, change.attribute);
+    return std::tie(difference.note, difference.declared, change.aspect, change.vrf, change.table,
+                    difference.prefix, change.names, change.attribute);
 }
 
 // Gives up, with more than `most_headlines`, if the values count and too many differ.

@@ -23,8 +23,8 @@ public:
         const auto& change = *difference.change;
         if (change.aspect == Aspect::adjacency)
             return imply_adjacency(change);
-        return !subject_of(change.aspect) && change.aspect != Aspect::loop && after_.hosts.contains(change.node) &&
-               imply_host_route(change, difference.prefix);
+        return !subject_of(change.aspect) && change.aspect != Aspect::loop &&
+               after_.hosts.contains(change.node) && imply_host_route(change, difference.prefix);
     }
 
 private:
@@ -64,7 +64,8 @@ private:
         };
         for (const auto* side : {&before_, &after_}) {
             const auto& tables = side->node(change.node).kernel_routing.tables;
-            const auto& table = or_empty(tables, change.table.empty() ? net::KernelRouting::main : change.table);
+            const auto& table =
+                or_empty(tables, change.table.empty() ? net::KernelRouting::main : change.table);
             for (const auto& route : or_empty(table, prefix).routes)
                 if (std::ranges::any_of(route.next_hops, is_through_one))
                     return true;

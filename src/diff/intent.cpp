@@ -9,8 +9,7 @@ namespace {
 
 // What the best path has instead of what was declared.
 Strings mismatches(const Declaration& declaration, const std::string& node, const Routers& after) {
-    const auto* best =
-        best_path(after, node, declaration.vrf, declaration.prefix);
+    const auto* best = best_path(after, node, declaration.vrf, declaration.prefix);
     if (!best)
         return {"there is no best path"};
     Strings found;
@@ -82,7 +81,8 @@ private:
 
 } // namespace
 
-Strings apply_intent(const Intent& intent, Differences& differences, const Snapshot& before, const Snapshot& after) {
+Strings apply_intent(const Intent& intent, Differences& differences, const Snapshot& before,
+                     const Snapshot& after) {
     if (intent.empty())
         return {};
     const DifferenceIndex index(differences);
@@ -93,8 +93,9 @@ Strings apply_intent(const Intent& intent, Differences& differences, const Snaps
             for (auto* difference : index.about(declaration, node))
                 if (explains(declaration, *difference->change))
                     happened = difference->declared = true;
-            const auto instead =
-                declaration.aspect == Aspect::best_path ? mismatches(declaration, node, after.routers) : Strings();
+            const auto instead = declaration.aspect == Aspect::best_path
+                                     ? mismatches(declaration, node, after.routers)
+                                     : Strings();
             if (!happened || !instead.empty())
                 unmet.push_back(expectation(declaration, node) + ", but " +
                                 (instead.empty() ? "that did not happen" : join(instead, " and ")));

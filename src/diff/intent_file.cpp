@@ -64,7 +64,8 @@ public:
         Declaration common{.vrf = fields.text("vrf", input::as_vrf).value_or(std::string(net::default_vrf)),
                            .place = input::locate(problems_.file(), {line.position.line, 0})};
         const auto all = subjects();
-        const auto subject = std::ranges::find_if(all, [&](const Subject& each) { return fields.has(each.key); });
+        const auto subject =
+            std::ranges::find_if(all, [&](const Subject& each) { return fields.has(each.key); });
         if (subject != all.end())
             intent.push_back(read_subject(*subject, fields, common));
         else
@@ -163,12 +164,15 @@ YamlValue drafted_line(const Subject& subject, const Group& group) {
     Strings nodes;
     for (const auto& member : group.members)
         nodes.push_back(member.change->node);
-    auto named = YamlValue::map().with("node", nodes.size() == 1 ? YamlValue(nodes[0]) : YamlValue::list(nodes));
+    auto named =
+        YamlValue::map().with("node", nodes.size() == 1 ? YamlValue(nodes[0]) : YamlValue::list(nodes));
     for (std::size_t i = 0; i < subject.fields.size(); ++i)
         named.with(subject.fields[i].key, drafted_value(subject.fields[i].key, first.names.at(i)));
     if (subject.prefix_key)
         named.with(subject.prefix_key, group.members.front().subject());
-    return YamlValue::map().with(subject.key, in_its_place(std::move(named), first)).with("goes", first.attribute);
+    return YamlValue::map()
+        .with(subject.key, in_its_place(std::move(named), first))
+        .with("goes", first.attribute);
 }
 
 std::vector<YamlValue> drafted_lines(const Group& group) {
@@ -189,7 +193,8 @@ std::vector<YamlValue> drafted_lines(const Group& group) {
             in_its_place(YamlValue::map().with("prefix", group.members.front().subject()), first));
         line.with(std::string(key), YamlValue::list(nodes));
         if (first.aspect == Aspect::best_path)
-            line.with("to", YamlValue::map().with(first.attribute, drafted_value(first.attribute, values.at(0))));
+            line.with("to",
+                      YamlValue::map().with(first.attribute, drafted_value(first.attribute, values.at(0))));
         else if (!values.empty())
             line.with("next_hops", YamlValue::list(values));
     }

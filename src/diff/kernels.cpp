@@ -17,8 +17,8 @@ Strings rules_of(const net::NodeState& node, bool is_v6) {
 void compare_rules(const NodeSides& node, bool is_v6, Differences& found) {
     const auto was = rules_of(node.before, is_v6), is = rules_of(node.after, is_v6);
     const auto add = [&](const std::string& rule, const char* way) {
-        found.push_back(
-            named(Aspect::rule, node.name, {is_v6 ? "ipv6" : "ipv4", rule}, way, join(was, "; "), join(is, "; ")));
+        found.push_back(named(Aspect::rule, node.name, {is_v6 ? "ipv6" : "ipv4", rule}, way, join(was, "; "),
+                              join(is, "; ")));
     };
     const auto kept_of = [&](const Strings& rules, const Strings& others, const char* way_of_the_rest) {
         Strings kept;

@@ -59,10 +59,10 @@ bool ends_bfd(const Difference& difference, const std::string& node, const net::
     const auto& address = peer.addresses.at(0);
     if (change.aspect == Aspect::disappears)
         return change.node == node && difference.prefix.length() > 0 && difference.prefix.contains(address);
-    const bool loses_setting =
-        change.aspect == Aspect::safeguard && change.names.at(0).ends_with("bfd") && change.attribute == "removed";
-    const bool loses_client =
-        (change.aspect == Aspect::session || change.aspect == Aspect::adjacency) && change.attribute == "down";
+    const bool loses_setting = change.aspect == Aspect::safeguard && change.names.at(0).ends_with("bfd") &&
+                               change.attribute == "removed";
+    const bool loses_client = (change.aspect == Aspect::session || change.aspect == Aspect::adjacency) &&
+                              change.attribute == "down";
     if (!loses_setting && !loses_client)
         return false;
     const auto& other_end = change.names.back();
@@ -87,7 +87,11 @@ void compare_sessions(const NodeSides& node, Differences& found) {
                           : is_up       ? "up"
                           : was.empty() ? "added"
                                         : "removed";
-        found.push_back({std::make_shared<Change>(Change{Aspect::session, node.name, key.first, {key.second}, way,
+        found.push_back({std::make_shared<Change>(Change{Aspect::session,
+                                                         node.name,
+                                                         key.first,
+                                                         {key.second},
+                                                         way,
                                                          was.empty() ? "not configured" : was,
                                                          is.empty() ? "not configured" : is})});
     }
@@ -115,7 +119,8 @@ void compare_bfd(const NodeSides& node, const Snapshot& before, Differences& fou
                                 old_peer ? "up" : "not up", old_peer ? "not up" : "up");
         if (!old_peer)
             difference.note = Note::harmless;
-        else if (std::ranges::any_of(found, [&](auto& other) { return ends_bfd(other, node.name, *old_peer, before); }))
+        else if (std::ranges::any_of(
+                     found, [&](auto& other) { return ends_bfd(other, node.name, *old_peer, before); }))
             difference.note = Note::consequence;
         found.push_back(std::move(difference));
     }

@@ -24,8 +24,8 @@ const net::ConfigLine* authentication_line(const net::Configuration& config, con
 
 class SafeguardComparer {
 public:
-    SafeguardComparer(const NodeSides& node, const net::Configuration& before, const net::Configuration& after,
-                      Differences& found)
+    SafeguardComparer(const NodeSides& node, const net::Configuration& before,
+                      const net::Configuration& after, Differences& found)
         : node_(node.name), before_(before), after_(after), found_(found) {}
 
     void compare(const net::Session& old_session, const net::Session& new_session) {
@@ -55,18 +55,20 @@ public:
     }
 
 private:
-    void add(const std::string& vrf, const Strings& names, const net::ConfigLine* was, const net::ConfigLine* is,
-             const std::string& scope = "") {
+    void add(const std::string& vrf, const Strings& names, const net::ConfigLine* was,
+             const net::ConfigLine* is, const std::string& scope = "") {
         if (was && is ? was->value == is->value : was == is)
             return;
         const auto shown = [&](const net::ConfigLine* line) {
             return (line ? line->text : std::string(no_value)) + scope;
         };
-        const Change change{Aspect::safeguard, node_, vrf, names, !is ? "removed" : was ? "changed" : "added",
-                            shown(was), shown(is)};
+        const Change change{
+            Aspect::safeguard, node_,    vrf, names, !is ? "removed" : was ? "changed" : "added",
+            shown(was),        shown(is)};
         // A limit in several families is one safeguard.
         if (reported_.emplace(vrf, names, change.attribute).second)
-            found_.push_back({.change = std::make_shared<Change>(change), .note = is ? Note::harmless : Note::none});
+            found_.push_back(
+                {.change = std::make_shared<Change>(change), .note = is ? Note::harmless : Note::none});
     }
 
     const std::string& node_;

@@ -23,7 +23,8 @@ public:
     void normalize(net::KernelRouting& routing) const {
         for (auto& [name, table] : routing.tables) {
             table.change_all([this](net::PrefixState& state) {
-                std::erase_if(state.routes, [this](const net::Route& route) { return is_management_route(route); });
+                std::erase_if(state.routes,
+                              [this](const net::Route& route) { return is_management_route(route); });
             });
             if (name != net::KernelRouting::local)
                 remove_link_local(table);
@@ -101,7 +102,9 @@ private:
 } // namespace
 
 void Snapshot::add_evidence(const platform::Replies& replies) {
-    const auto question = [](const platform::ReplyPtr& reply) { return std::tie(reply->node, reply->command); };
+    const auto question = [](const platform::ReplyPtr& reply) {
+        return std::tie(reply->node, reply->command);
+    };
     evidence.insert(evidence.begin(), replies.begin(), replies.end());
     std::ranges::stable_sort(evidence, {}, question);
     evidence.erase(std::ranges::unique(evidence, {}, question).begin(), evidence.end());
@@ -113,7 +116,8 @@ bool Snapshot::knows(const Place& place) const {
 }
 
 bool Snapshot::owns(const std::string& name, const net::Address& address) const {
-    return or_empty(node(name).kernel_routing.tables, net::KernelRouting::local).contains({address, address.bits()});
+    return or_empty(node(name).kernel_routing.tables, net::KernelRouting::local)
+        .contains({address, address.bits()});
 }
 
 Strings Snapshot::owners_of(const net::Address& address) const {

@@ -98,8 +98,15 @@ public:
 private:
     void add(Aspect aspect, std::string attribute, std::string before, std::string after) {
         found_.push_back(std::make_shared<Change>(
-            Change{aspect, place_.node, place_.vrf, {}, std::move(attribute), std::move(before), std::move(after),
-                   place_.table, aspect == Aspect::route ? next_hops_in_use(after_.routes) : Strings()}));
+            Change{aspect,
+                   place_.node,
+                   place_.vrf,
+                   {},
+                   std::move(attribute),
+                   std::move(before),
+                   std::move(after),
+                   place_.table,
+                   aspect == Aspect::route ? next_hops_in_use(after_.routes) : Strings()}));
     }
 
     void compare_best_paths() {

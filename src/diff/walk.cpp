@@ -21,12 +21,13 @@ struct KernelChoice {
     std::string refusing_rule;
 };
 
-KernelChoice choose_route(const net::KernelRouting& routing, const std::string& ingress, const net::Address& target,
-                    const std::optional<net::Address>& source) {
-    static const std::vector<net::RoutingRule> usual_rules{{.is_v6 = false, .table = net::KernelRouting::local},
-                                                           {.is_v6 = false, .table = net::KernelRouting::main},
-                                                           {.is_v6 = true, .table = net::KernelRouting::local},
-                                                           {.is_v6 = true, .table = net::KernelRouting::main}};
+KernelChoice choose_route(const net::KernelRouting& routing, const std::string& ingress,
+                          const net::Address& target, const std::optional<net::Address>& source) {
+    static const std::vector<net::RoutingRule> usual_rules{
+        {.is_v6 = false, .table = net::KernelRouting::local},
+        {.is_v6 = false, .table = net::KernelRouting::main},
+        {.is_v6 = true, .table = net::KernelRouting::local},
+        {.is_v6 = true, .table = net::KernelRouting::main}};
     const auto is_of_family = [&](const net::RoutingRule& rule) { return rule.is_v6 == target.is_v6; };
     for (const auto& rule : std::ranges::any_of(routing.rules, is_of_family) ? routing.rules : usual_rules) {
         if (!is_of_family(rule) || rule.is_opaque || (!rule.ingress.empty() && rule.ingress != ingress) ||
@@ -68,7 +69,8 @@ std::optional<net::Prefix> longest_match(const net::Table& table, const net::Add
 std::set<std::string> Walk::circle() const {
     std::set<std::string> nodes;
     if (fate == Fate::loops)
-        for (auto step = std::ranges::find(steps, steps.back().node, &Step::node); step != steps.end(); ++step)
+        for (auto step = std::ranges::find(steps, steps.back().node, &Step::node); step != steps.end();
+             ++step)
             nodes.insert(step->node);
     return nodes;
 }
@@ -106,7 +108,8 @@ Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
         return {Fate::stopped, {here}, "does not forward"};
     const auto discards = [](const net::NextHop& hop) { return hop.action != net::NextHop::Action::forward; };
     if (!choice.route || std::ranges::any_of(choice.route->next_hops, discards)) {
-        const auto own = longest_match(or_empty(node.vrfs, std::string(net::default_vrf)), target_, has_own_path);
+        const auto own =
+            longest_match(or_empty(node.vrfs, std::string(net::default_vrf)), target_, has_own_path);
         if (own && own->length() > 0 && own->length() >= choice.prefix.value_or(*own).length())
             return {Fate::at_origin, {here}, fmt::format("announces {} and has no way on", own->str())};
         return choice.prefix ? Walk{Fate::discarded, {here}, "discards " + choice.prefix->str()}
@@ -130,9 +133,12 @@ Walk Walker::over(const std::string& node, const net::NextHop& hop) {
     if (!hop.address)
         return {Fate::arrives};
     const auto& neighbors = snapshot_.neighbors_of({node, hop.interface});
-    return neighbors.empty() || std::ranges::any_of(neighbors, [&](const Place& far) { return !snapshot_.knows(far); })
+    return neighbors.empty() ||
+                   std::ranges::any_of(neighbors, [&](const Place& far) { return !snapshot_.knows(far); })
                ? Walk{Fate::unknown, {}, "sends it out of sight"}
-               : Walk{Fate::stopped, {}, fmt::format("sends it to {}, an address that nobody has there", hop.str())};
+               : Walk{Fate::stopped,
+                      {},
+                      fmt::format("sends it to {}, an address that nobody has there", hop.str())};
 }
 
 std::optional<Place> Walker::owner_of_hop(const std::string& node, const net::NextHop& hop) const {

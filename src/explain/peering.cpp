@@ -9,7 +9,8 @@ using net::Setting;
 
 End end_of(const Survey& survey, const std::string& node, const net::Session& session) {
     const auto& bgp = bgp_of(survey, {node, session.vrf});
-    return {{node, session.vrf}, &session, &bgp, std::make_shared<net::NeighborConfig>(bgp.neighbor_of(session))};
+    return {
+        {node, session.vrf}, &session, &bgp, std::make_shared<net::NeighborConfig>(bgp.neighbor_of(session))};
 }
 
 bool is_on_link(const net::Session& session) {

@@ -4,12 +4,9 @@
 
 int main(int argc, char** argv) {
     namespace probe = netdryrun::probe;
-    const std::map<std::string_view, std::string (*)(probe::Options&)> verbs{{"ping", probe::ping},
-                                                                             {"connect", probe::connect},
-                                                                             {"listen", probe::listen},
-                                                                             {"release", probe::release},
-                                                                             {"route", probe::route},
-{"sweep", probe::sweep}};
+    const std::map<std::string_view, std::string (*)(probe::Options&)> verbs{
+        {"ping", probe::ping},       {"connect", probe::connect}, {"listen", probe::listen},
+        {"release", probe::release}, {"route", probe::route},     {"sweep", probe::sweep}};
     try {
         const std::vector<std::string> arguments(argv + 1, argv + argc);
         if (arguments.empty() || !verbs.contains(arguments.front()))

@@ -47,10 +47,12 @@ struct SweptFlow {
 
 class Sweep {
 public:
-    explicit Sweep(Options& options) : origin_(options), port_(static_cast<std::uint16_t>(std::stoi(options["port"]))) {
+    explicit Sweep(Options& options)
+        : origin_(options), port_(static_cast<std::uint16_t>(std::stoi(options["port"]))) {
         checked(getrandom(&id_, sizeof id_, 0), "choose an id");
         for (const auto& pair : items_of(options["flows"]))
-            flows_.push_back({Endpoint(pair.substr(0, pair.find('-'))), Endpoint(pair.substr(pair.find('-') + 1))});
+            flows_.push_back(
+                {Endpoint(pair.substr(0, pair.find('-'))), Endpoint(pair.substr(pair.find('-') + 1))});
         for (const auto& size : items_of(options["sizes"]))
             sizes_.insert(std::stoul(size));
     }
@@ -100,7 +102,8 @@ private:
                     send(static_cast<std::uint16_t>(number), size);
                 receive(0ms); // Before the answers outgrow a socket's buffer.
             }
-            for (const auto deadline = Clock::now() + wait_after_try; is_waiting() && Clock::now() < deadline;)
+            for (const auto deadline = Clock::now() + wait_after_try;
+                 is_waiting() && Clock::now() < deadline;)
                 receive(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
         }
     }
@@ -118,7 +121,8 @@ private:
     }
 
     std::string echo_request(const SweptFlow& flow, std::uint16_t number, std::size_t size) const {
-        icmphdr header{.type = static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
+        icmphdr header{.type =
+                           static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
         header.un.echo = {id_, number};
         header.checksum = internet_checksum(packet_of(header, size - flow.ip_header()));
         return packet_of(header, size - flow.ip_header());
@@ -173,7 +177,8 @@ private:
     }
 
     Answer account_of(const SweptFlow& flow) const {
-        const auto lost = std::ranges::find_if(sizes_, [&](auto size) { return !flow.answered.contains(size); });
+        const auto lost =
+            std::ranges::find_if(sizes_, [&](auto size) { return !flow.answered.contains(size); });
         return Answer()
             .with("largest", flow.answered.empty() ? 0 : static_cast<long>(*flow.answered.rbegin()))
             .with("lost", lost == sizes_.end() ? 0 : static_cast<long>(*lost))

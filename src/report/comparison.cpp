@@ -63,8 +63,9 @@ std::size_t Comparison::undeclared() const {
 }
 
 void Comparison::take(diff::Differences found, const diff::Edits& edits) {
-    const auto noted = std::ranges::stable_partition(
-        found, [](const diff::Difference& difference) { return difference.declared || !difference.is_noted(); });
+    const auto noted = std::ranges::stable_partition(found, [](const diff::Difference& difference) {
+        return difference.declared || !difference.is_noted();
+    });
     notes = headlines_of(diff::grouped({noted.begin(), noted.end()}));
     found.erase(noted.begin(), noted.end());
     for (auto& difference : found)
@@ -81,8 +82,8 @@ std::string Comparison::sample() const {
     const auto sent = snapshot.traffic.size();
     return fmt::format("packets were sent for {} {} between {} addresses; {} got through before, {} after",
                        sent == snapshot.possible_flows ? "all" : fmt::format("a sample of {} of the", sent),
-                       counted(snapshot.possible_flows, "flow"), snapshot.traffic_addresses, before.snapshot.delivered_flows(),
-                       snapshot.delivered_flows());
+                       counted(snapshot.possible_flows, "flow"), snapshot.traffic_addresses,
+                       before.snapshot.delivered_flows(), snapshot.delivered_flows());
 }
 
 void Comparison::conclude() {
@@ -109,7 +110,8 @@ void Comparison::conclude() {
             {"identical_files", "", "the two labs' files are identical, so no change was tested"});
 
     if (!after.snapshot.restless.empty() && is_after_stuck(*this))
-        warnings.push_back({"not_quiet", "", "AFTER was compared as it was stuck: " + join_some(after.snapshot.restless)});
+        warnings.push_back(
+            {"not_quiet", "", "AFTER was compared as it was stuck: " + join_some(after.snapshot.restless)});
 
     auto reasons = doubts(*this);
     const bool has_failed =

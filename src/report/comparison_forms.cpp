@@ -18,7 +18,7 @@ json::object group_json(const diff::Group& group) {
     return {{"summary", to_json(group.summary())},
             {"declared", group.declared},
             {"kind", name_of(first.aspect)},
-            {group.members.front().has_prefix()       ? "prefix"
+            {group.members.front().has_prefix()      ? "prefix"
              : first.aspect == diff::Aspect::session ? "neighbor"
                                                      : "subject",
              to_json(group.members.front().subject())},
@@ -89,7 +89,9 @@ std::string differences_markdown(const Comparison& comparison) {
     std::vector<std::pair<std::string, const diff::Headline*>> rows;
     for (const auto& [why, headlines] : comparison.by_cause())
         for (const auto* headline : headlines)
-            rows.emplace_back(headline == headlines.front() ? "**Why:** " + md::code(why->str(), 1000) + "\n\n" : "", headline);
+            rows.emplace_back(
+                headline == headlines.front() ? "**Why:** " + md::code(why->str(), 1000) + "\n\n" : "",
+                headline);
     for (const auto& headline : comparison.headlines)
         if (headline.first.declared)
             rows.emplace_back("", &headline);
@@ -142,7 +144,7 @@ std::string comparison_json(const Comparison& comparison) {
                                   {"differences", json::array()},
                                   {"differences_omitted", groups.size() - listed.size},
                                   {"notes", notes_json(comparison.notes)},
-{"intent", intent},
+                                  {"intent", intent},
                                   {"not_compared", to_json(comparison.gaps())},
                                   {"excluded", to_json(comparison.excluded)},
                                   {"warnings", warnings_json(comparison.warnings)},

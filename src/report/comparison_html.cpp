@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t most_rows = 200;
 
-void add_walk(const diff::Snapshot& snapshot, const std::string& node, const net::Address& target, Strings& ports) {
+void add_walk(const diff::Snapshot& snapshot, const std::string& node, const net::Address& target,
+              Strings& ports) {
     diff::Walker walker(snapshot, target);
     for (const auto& step : walker.from(node).steps)
         ports.push_back(step.node + ':' + step.exit);
@@ -38,7 +39,8 @@ Strings ports_in_use(const diff::Snapshot& snapshot, const diff::Group& group) {
             add_walk(snapshot, change.node, member.prefix.address(), ports);
         else if (change.aspect == Aspect::session)
             add_session(snapshot, change, ports);
-        else if (change.aspect == Aspect::adjacency && node.igp.neighbors_on(change.names[0], change.names[1]) > 0)
+        else if (change.aspect == Aspect::adjacency &&
+                 node.igp.neighbors_on(change.names[0], change.names[1]) > 0)
             ports.push_back(change.node + ':' + change.names[1]);
     }
     if (!diff::subject_of(group.first().aspect) && group.first().table.empty())
@@ -60,7 +62,8 @@ public:
             for (const auto* headline : headlines)
                 add_row(*headline, rows);
             if (!rows.empty())
-                causes.push_back(boost::json::object{{"why", to_json(*why)}, {"differences", std::move(rows)}});
+                causes.push_back(
+                    boost::json::object{{"why", to_json(*why)}, {"differences", std::move(rows)}});
         }
         for (const auto& headline : comparison_.headlines)
             if (headline.first.declared)
@@ -69,7 +72,8 @@ public:
             add_row(note, notes);
         Strings failed_checks, warnings;
         for (const auto* check : comparison_.after.report.failures())
-            failed_checks.push_back(check->name + ": " + check->detail + (check->why ? "; " + check->why->str() : ""));
+            failed_checks.push_back(check->name + ": " + check->detail +
+                                    (check->why ? "; " + check->why->str() : ""));
         std::ranges::transform(comparison_.warnings, std::back_inserter(warnings), &Warning::str);
         if (left_out_ > 0)
             warnings.push_back(counted(left_out_, "more difference") + " can be found in the JSON report");
@@ -101,8 +105,9 @@ private:
             return;
         }
         auto row = to_json(headline);
-        row["ports"] = boost::json::object{{"before", to_json(ports_in_use(comparison_.before.snapshot, headline.first))},
-                                           {"after", to_json(ports_in_use(comparison_.after.snapshot, headline.first))}};
+        row["ports"] = boost::json::object{
+            {"before", to_json(ports_in_use(comparison_.before.snapshot, headline.first))},
+            {"after", to_json(ports_in_use(comparison_.after.snapshot, headline.first))}};
         rows.push_back(std::move(row));
     }
 

@@ -17,8 +17,10 @@ CheckResult case_for(std::string name, std::string_view type, bool has_passed, s
 CheckResult case_for(const diff::Headline& headline, const Why& why) {
     Strings states;
     for (const auto& member : headline.first.members)
-        states.push_back(fmt::format("{} had {}, and has {}", member.change->node, member.change->before, member.change->after));
-    auto result = case_for(headline.summary(), name_of(headline.first.first().aspect), headline.first.declared, join_some(states));
+        states.push_back(fmt::format("{} had {}, and has {}", member.change->node, member.change->before,
+                                     member.change->after));
+    auto result = case_for(headline.summary(), name_of(headline.first.first().aspect),
+                           headline.first.declared, join_some(states));
     result.why = why;
     return result;
 }
@@ -30,8 +32,8 @@ std::string comparison_junit(const Comparison& comparison) {
     auto report = comparison.as_report();
     const bool is_compared = comparison.status == Status::passed || comparison.status == Status::failed;
     if (is_compared)
-        report.checks.push_back(case_for("every difference is declared", "compare", comparison.undeclared() == 0,
-                                         comparison.outcome()));
+        report.checks.push_back(case_for("every difference is declared", "compare",
+                                         comparison.undeclared() == 0, comparison.outcome()));
     const auto& headlines = comparison.headlines;
     for (const auto& headline : std::span(headlines).first(std::min(headlines.size(), most_cases)))
         report.checks.push_back(case_for(headline, *comparison.whys.at(headline.place)));

@@ -11,8 +11,9 @@ Why why_from(const std::vector<const diff::Edit*>& suspects) {
         return {.text = "no line of the labs' files accounts for it"};
     const auto& first = *suspects.front();
     if (std::ranges::all_of(suspects, [&](const diff::Edit* edit) { return edit->node == first.node; })) {
-        const auto cause = one_line(first.str(), longest_edit) +
-                           (suspects.size() == 1 ? "" : ", with " + counted(suspects.size() - 1, "more line") + " like it");
+        const auto cause =
+            one_line(first.str(), longest_edit) +
+            (suspects.size() == 1 ? "" : ", with " + counted(suspects.size() - 1, "more line") + " like it");
         return {cause, cause, first.node, first.line().file, first.line().line};
     }
     Strings candidates;
@@ -20,7 +21,8 @@ Why why_from(const std::vector<const diff::Edit*>& suspects) {
         candidates.push_back(fmt::format("{} ({})", one_line(edit->str(), longest_edit),
                                          input::locate(edit->line().file, {edit->line().line, 0})));
     candidates.resize(std::min<std::size_t>(candidates.size(), 3));
-    return {.text = fmt::format("{} fit alike: {}", counted(suspects.size(), "changed line"), join(candidates, "; "))};
+    return {.text = fmt::format("{} fit alike: {}", counted(suspects.size(), "changed line"),
+                                join(candidates, "; "))};
 }
 
 } // namespace
@@ -36,7 +38,8 @@ void Comparison::explain(const diff::Edits& edits) {
     for (std::size_t i = 0; i < differences.size() && chosen.size() < room; ++i)
         chosen.insert(i);
     std::vector<const diff::Group*> groups;
-    std::ranges::transform(chosen, std::back_inserter(groups), [&](std::size_t i) { return &differences[i]; });
+    std::ranges::transform(chosen, std::back_inserter(groups),
+                           [&](std::size_t i) { return &differences[i]; });
 
     whys.assign(differences.size(), nullptr);
     std::map<const diff::Change*, std::shared_ptr<const Why>> by_change;
@@ -47,7 +50,8 @@ void Comparison::explain(const diff::Edits& edits) {
         by_change.emplace(&differences[*place].first(), whys[*place]);
         ++place;
     }
-    const auto unexplained = std::make_shared<Why>(Why{.text = "not looked into, as there are too many differences"});
+    const auto unexplained =
+        std::make_shared<Why>(Why{.text = "not looked into, as there are too many differences"});
     for (std::size_t i = 0; i < differences.size(); ++i)
         if (!whys[i])
             whys[i] = by_change.try_emplace(&differences[i].first(), unexplained).first->second;

@@ -46,7 +46,8 @@ Task<> pin_ties(engine::LiveLab& lab, Stop stop) {
 
 diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const Strings& excluded) {
     auto& state = rest.last_look.state;
-    diff::Snapshot snapshot{.unread = {excluded.begin(), excluded.end()}, .restless = std::move(rest.restless)};
+    diff::Snapshot snapshot{.unread = {excluded.begin(), excluded.end()},
+                            .restless = std::move(rest.restless)};
     snapshot.add_evidence(rest.last_look.evidence);
 
     const auto speakers = speakers_in(state, lab.topology());

@@ -16,10 +16,12 @@ bool is_left_out(const std::string& node, const char* part, const Strings& exclu
 
 // The other modes share a network that is not the lab's.
 bool has_own_kernel(const topology::Node& node) {
-    return platform::is_linux(node) && node.network_mode != "host" && !node.network_mode.starts_with("container:");
+    return platform::is_linux(node) && node.network_mode != "host" &&
+           !node.network_mode.starts_with("container:");
 }
 
-void note_neighbors(const topology::Topology& topology, const net::LabState& state, diff::Snapshot& snapshot) {
+void note_neighbors(const topology::Topology& topology, const net::LabState& state,
+                    diff::Snapshot& snapshot) {
     std::set<diff::Place> places;
     for (const auto& [node, own] : state.nodes)
         for (const auto& [name, port] : own.ports)
@@ -50,7 +52,8 @@ void take_details(const topology::Topology& topology, net::LabState& state, diff
         } else if (!is_router && (!reason.empty() || !state.nodes.contains(node.name))) {
             snapshot.unread.insert(node.name);
             if (!reason.empty())
-                snapshot.warnings.push_back({"host_not_read", node.name, "its routes and its traffic are not compared: " + reason});
+                snapshot.warnings.push_back(
+                    {"host_not_read", node.name, "its routes and its traffic are not compared: " + reason});
         } else {
             auto& read = state.nodes[node.name];
             auto& kept = (is_router ? snapshot.routers : snapshot.hosts)[node.name];
@@ -78,7 +81,8 @@ Task<> read_evpn(engine::LiveLab& lab, diff::Snapshot& snapshot, const Strings& 
     engine::Reading reading;
     co_await lab.read(questions, reading);
     for (const auto& node : speakers) {
-        std::erase_if(snapshot.gaps, [&](const diff::Gap& gap) { return gap.node == node && gap.family == evpn; });
+        std::erase_if(snapshot.gaps,
+                      [&](const diff::Gap& gap) { return gap.node == node && gap.family == evpn; });
         if (reading.state.unreadable.contains(node))
             snapshot.gaps.push_back({node, evpn, reading.state.unreadable.at(node)});
         snapshot.routers.at(node).evpn_routes = reading.state.of(node).evpn_routes;
@@ -95,8 +99,8 @@ Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings
         if (snapshot.routers.contains(node.name))
             questions.push_back({node.name, net::ConfigurationQuery()});
         if (has_own_kernel(node) && !snapshot.is_blind_to(node.name))
-            for (const net::Query& query : {net::Query(net::KernelRoutingQuery()), net::Query(net::KernelQuery()),
-                                            net::Query(net::PortsQuery())})
+            for (const net::Query& query : {net::Query(net::KernelRoutingQuery()),
+                                            net::Query(net::KernelQuery()), net::Query(net::PortsQuery())})
                 questions.push_back({node.name, query});
     }
     engine::Reading reading;
@@ -109,12 +113,16 @@ Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings
     co_await read_evpn(lab, snapshot, speakers);
     // Which hosts a VTEP has heard of depends on which have spoken lately.
     for (const auto& node : speakers)
-        std::erase_if(snapshot.routers.at(node).evpn_routes, [](const auto& route) { return route.first.is_about_hosts(); });
+        std::erase_if(snapshot.routers.at(node).evpn_routes,
+                      [](const auto& route) { return route.first.is_about_hosts(); });
 }
 
-Task<> add_traffic(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded, Seconds timeout, Stop stop) {
+Task<> add_traffic(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded, Seconds timeout,
+                   Stop stop) {
     auto plan = diff::plan_traffic(snapshot);
-    std::erase_if(plan.flows, [&](const net::Flow& flow) { return is_left_out(flow.node, diff::Gap::traffic, excluded); });
+    std::erase_if(plan.flows, [&](const net::Flow& flow) {
+        return is_left_out(flow.node, diff::Gap::traffic, excluded);
+    });
     if (plan.flows.empty())
         co_return;
     auto sent = co_await send_traffic(lab, plan);
@@ -130,8 +138,10 @@ Task<> add_traffic(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings exclu
     if (speakers.empty())
         co_return;
     if (snapshot.restless.empty()) {
-        const engine::RestTerms terms{
-            .start = lab.now(), .deadline = lab.now() + timeout, .settle = lab.timers().settle, .unread = excluded};
+        const engine::RestTerms terms{.start = lab.now(),
+                                      .deadline = lab.now() + timeout,
+                                      .settle = lab.timers().settle,
+                                      .unread = excluded};
         engine::Progress unseen;
         const auto rest = co_await engine::await_rest(lab, terms, unseen, stop);
         snapshot.restless = rest.restless;

@@ -85,7 +85,8 @@ BOOST_AUTO_TEST_CASE(a_sweeping_change_is_one_headline_and_hides_no_other) {
         for (const auto& node : lab_nodes) {
             const auto path = path_from("1.1.1.1", i == 77 && node == "r2" ? 50 : 200, true);
             if (i < 200)
-                before.routers[node].vrfs["default"].assign(prefix, {.paths = {path_from("1.1.1.1", 100, true)}});
+                before.routers[node].vrfs["default"].assign(prefix,
+                                                            {.paths = {path_from("1.1.1.1", 100, true)}});
             after.routers[node].vrfs["default"].assign(prefix, {.paths = {path}});
         }
     }

@@ -72,8 +72,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         net::SoftwareQuery{},
         net::ConfigurationQuery{},
         net::KernelQuery{},
-net::KernelRoutingQuery{},
-net::EvpnRoutesQuery{},
+        net::KernelRoutingQuery{},
+        net::EvpnRoutesQuery{},
         net::RecipientsQuery{"default", {}}};
     for (const auto* each : platform::all_platforms())
         for (const auto& query : queries)

@@ -22,7 +22,8 @@ using Intent = std::vector<Declaration>;
 Intent parse_intent(std::string_view bytes, const std::string& file, const Strings& nodes);
 
 /// Marks the differences that the intent declares, or implies. Gives what it declares in vain.
-Strings apply_intent(const Intent& intent, Differences& differences, const Snapshot& before, const Snapshot& after);
+Strings apply_intent(const Intent& intent, Differences& differences, const Snapshot& before,
+                     const Snapshot& after);
 
 /// An intent file that declares exactly these differences.
 std::string draft_intent(const std::vector<Group>& groups);

@@ -20,7 +20,8 @@ void compare_kernels(const NodeSides& node, Differences& found);
 void compare_evpn(const NodeSides& node, Differences& found);
 
 /// `place` has the node, and the VRF or the table.
-void compare_tables(const Change& place, const net::Table& before, const net::Table& after, Differences& found);
+void compare_tables(const Change& place, const net::Table& before, const net::Table& after,
+                    Differences& found);
 
 // These come last: what follows from a difference that has been found is only noted.
 void compare_bfd(const NodeSides& node, const Snapshot& before, Differences& found);

@@ -36,7 +36,8 @@ struct Subject {
     const char* key;
     std::vector<Field> fields; ///< They name it. Their values are a change's `names`.
     Strings ways;              ///< One of them is a change's `attribute`.
-    /// With the fields by their keys, `{vrf}`, `{goes}` and `{nodes}`; and `{prefix}` if it has a `prefix_key`.
+    /// With the fields by their keys, `{vrf}`, `{goes}` and `{nodes}`; and `{prefix}` if it has a
+    /// `prefix_key`.
     const char* sentence;
     const char* prefix_key = nullptr; ///< A field that stands for every prefix inside its value.
 };

@@ -4,8 +4,8 @@
 
 namespace netdryrun::net {
 
-/// An EVPN route, in terms that last from one boot to the next. Route distinguishers and MAC addresses do not,
-/// so all that a VTEP says about the hosts of one VNI is one route.
+/// An EVPN route, in terms that last from one boot to the next. Route distinguishers and MAC addresses do
+/// not, so all that a VTEP says about the hosts of one VNI is one route.
 struct EvpnRoute {
     /// "flood 100" (type 3) or "hosts 100" (type 2) with the VNI, "prefix 10.1.0.0/24" (type 5), and
     /// "discovery ESI" (type 1) or "segment ESI" (type 4).

@@ -154,12 +154,12 @@ struct RouterNamesQuery {};
 struct AllVnisQuery {};
 struct SoftwareQuery {};
 
-using Query =
-    std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery, TablesQuery,
-                 LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery,
-                 PrefixListQuery, NextHopsQuery, SizedPingQuery, AdjacencyQuery, ForwardingQuery, ListenQuery,
-                 ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery,
-                 RecipientsQuery, ConfigurationQuery, KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery>;
+using Query = std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery,
+                           TablesQuery, LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery,
+                           PortsQuery, SoftwareQuery, PrefixListQuery, NextHopsQuery, SizedPingQuery,
+                           AdjacencyQuery, ForwardingQuery, ListenQuery, ConnectQuery, HeardQuery, VniQuery,
+                           AllVnisQuery, CommandQuery, RouterNamesQuery, RecipientsQuery, ConfigurationQuery,
+                           KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery>;
 
 struct Question {
     std::string node;

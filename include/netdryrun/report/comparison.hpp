@@ -7,7 +7,7 @@
 namespace netdryrun::report {
 
 struct Side {
-    Report report; ///< Its checks are empty, unless this is AFTER and it has some.
+    Report report;           ///< Its checks are empty, unless this is AFTER and it has some.
     diff::Snapshot snapshot; ///< Of its first boot.
     std::size_t boots = 1;
 };
@@ -29,14 +29,14 @@ struct Comparison {
     std::string intent_file, intent_sha256;
     std::vector<diff::Group> differences;
     std::vector<std::shared_ptr<const Why>> whys; ///< One for each of the `differences`.
-    bool has_likely_cause = false; ///< Some changed line fits some undeclared difference well.
+    bool has_likely_cause = false;                ///< Some changed line fits some undeclared difference well.
     std::vector<diff::Headline> headlines;
     std::vector<diff::Headline> notes; ///< What differs, and needs no declaration.
     Strings unmet_intent;
     std::vector<Warning> warnings;
 
-    /// Fills in the differences, their whys, the headlines and the notes. It touches nothing else, and can take
-    /// seconds.
+    /// Fills in the differences, their whys, the headlines and the notes. It touches nothing else, and can
+    /// take seconds.
     void take(diff::Differences found, const diff::Edits& edits);
 
     /// Then fills in the status, unless there is an error already.

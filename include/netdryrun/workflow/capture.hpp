@@ -25,10 +25,11 @@ diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const 
 Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded);
 
 /// Sends real packets through the lab of a complete snapshot, and adds what became of them.
-Task<> add_traffic(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded, Seconds timeout, Stop stop);
+Task<> add_traffic(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded, Seconds timeout,
+                   Stop stop);
 
-/// Left alone, BGP gives a tie to the path that came first, and every router downstream then differs from boot
-/// to boot. After this, labs break ties the same way, and nothing but ties is affected.
+/// Left alone, BGP gives a tie to the path that came first, and every router downstream then differs from
+/// boot to boot. After this, labs break ties the same way, and nothing but ties is affected.
 Task<> pin_ties(engine::LiveLab& lab, Stop stop);
 
 } // namespace netdryrun::workflow

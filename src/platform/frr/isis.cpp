@@ -95,7 +95,8 @@ void add_isis(const Reply& interfaces, const Reply& neighbors, net::NodeState& r
     for (const auto& entry : paragraphs_in(neighbors)) {
         const auto neighbor = one_line(entry.heading());
         const auto interface = entry.word_after("Interface: "), state = entry.word_after("State: ");
-        router.igp.neighbors.push_back({"", interface, neighbor, entry.addresses(), state, state == "Up", "isis"});
+        router.igp.neighbors.push_back(
+            {"", interface, neighbor, entry.addresses(), state, state == "Up", "isis"});
         if (state == "Up")
             router.igp.adjacencies.insert({"isis", interface, neighbor});
         if (!is_one_of(state, {"Up", "Down"}))

@@ -23,7 +23,8 @@ std::string value_of(RouteWords parts, std::string_view keyword) {
 // "via 10.0.0.1 dev eth1", "via inet6 fe80::1 dev eth1" or "dev eth1"
 net::NextHop hop_in(RouteWords parts) {
     const auto via = value_of(parts, "via");
-    return {net::Address::parse(via.starts_with("inet") ? value_of(parts, via) : via), value_of(parts, "dev")};
+    return {net::Address::parse(via.starts_with("inet") ? value_of(parts, via) : via),
+            value_of(parts, "dev")};
 }
 
 /// Reads `ip route show table all`.
@@ -76,9 +77,10 @@ private:
         if (!prefix || prefix->is_v6() != is_v6_)
             not_understood(line);
         const auto table = value_of(parts, "table"), source = value_of(parts, "from");
-        open_ = {table.empty() ? net::KernelRouting::main : table,
-                 *prefix,
-                 {std::string(is_special ? parts[0] : "kernel"), source.empty() ? "" : "only from " + source}};
+        open_ = {
+            table.empty() ? net::KernelRouting::main : table,
+            *prefix,
+            {std::string(is_special ? parts[0] : "kernel"), source.empty() ? "" : "only from " + source}};
         using enum net::NextHop::Action;
         if (discards)
             open_->route.next_hops.push_back({.action = parts[0] == "blackhole" ? blackhole : reject});
@@ -139,7 +141,8 @@ Pending<net::KernelRouting> read_kernel_routing(Dialogue& dialogue) {
             LineListing::command({{"ip", family(is_v6), "route", "show", "table", "all"}}, listings[is_v6]));
     }
     // A kernel without policy routing for a family lists no rules for it.
-    const auto *v4_rules = dialogue.ask({{"ip", "-4", "rule"}}), *v6_rules = dialogue.ask({{"ip", "-6", "rule"}});
+    const auto *v4_rules = dialogue.ask({{"ip", "-4", "rule"}}),
+               *v6_rules = dialogue.ask({{"ip", "-6", "rule"}});
     if (!dialogue.wanted().empty())
         return std::nullopt;
     for (const auto& [is_v6, listing] : listings) {

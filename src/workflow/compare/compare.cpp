@@ -28,9 +28,10 @@ net::Questions about_differences(const std::vector<diff::Headline>& headlines,
     std::set<std::tuple<std::string, std::string, net::Prefix>> places;
     for (const auto& headline : headlines)
         for (const auto& member : headline.first.members)
-            if (const auto& change = *member.change; !diff::subject_of(change.aspect) && change.table.empty() &&
-                                                     snapshot.routers.contains(change.node) &&
-                                                     abridged.contains(change.node) && places.size() < most_prefixes)
+            if (const auto& change = *member.change;
+                !diff::subject_of(change.aspect) && change.table.empty() &&
+                snapshot.routers.contains(change.node) && abridged.contains(change.node) &&
+                places.size() < most_prefixes)
                 places.emplace(change.node, change.vrf, member.prefix);
     net::Questions questions;
     for (const auto& [node, vrf, prefix] : places)

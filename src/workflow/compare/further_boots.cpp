@@ -47,14 +47,15 @@ Task<> look_deeper(engine::LiveLab& lab, diff::Snapshot& snapshot, const Compari
     co_await add_traffic(lab, snapshot, request.exclude, request.timeout, stop);
 }
 
-Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmation, report::Comparison& comparison,
-                       engine::Progress& progress, Stop stop) {
+Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmation,
+                       report::Comparison& comparison, engine::Progress& progress, Stop stop) {
     using Next = diff::Confirmation::Next;
     const auto most = boots.request.most_boots;
     for (auto next = confirmation.next(comparison.has_likely_cause);
          next != Next::nothing && comparison.before.boots < most && !stop.stop_requested();
          next = confirmation.next(comparison.has_likely_cause)) {
-        progress.enter(fmt::format("booting again to confirm the differences (boot {})", comparison.before.boots + 1));
+        progress.enter(
+            fmt::format("booting again to confirm the differences (boot {})", comparison.before.boots + 1));
         std::vector<FurtherBoot> round{{boots.before, comparison.before}};
         if (next == Next::both)
             round.push_back({boots.after, comparison.after});

@@ -18,7 +18,7 @@ struct FurtherBoots {
 
 /// Boots the sides again for as long as the confirmation asks and the request allows, and counts the boots in
 /// `comparison`. One that fails clears nothing, and is a warning.
-Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmation, report::Comparison& comparison,
-                       engine::Progress& progress, Stop stop);
+Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmation,
+                       report::Comparison& comparison, engine::Progress& progress, Stop stop);
 
 } // namespace netdryrun::workflow
