@@ -81,12 +81,15 @@ void print_comparison(Console& console, const report::Comparison& comparison) {
     print_causes(console, comparison.after.report);
     for (const auto& warning : comparison.warnings)
         console.warn(warning);
-    print_closing(console, comparison.status, comparison.outcome(),
-                  comparison.error.empty()
-                      ? fmt::format("{}, {} runtime",
-                                    time_taken({&comparison.before.report, &comparison.after.report}),
-                                    comparison.after.report.environment.runtime)
-                      : "");
+    const auto further_boots = comparison.before.boots + comparison.after.boots - 2;
+    const auto confirming = further_boots == 0
+                                ? ""
+                                : fmt::format(" and {} in {:.1f}s", counted(further_boots, "further boot"),
+                                              comparison.time_confirming.count());
+    const auto facts =
+        fmt::format("{}{}, {} runtime", time_taken({&comparison.before.report, &comparison.after.report}),
+                    confirming, comparison.after.report.environment.runtime);
+    print_closing(console, comparison.status, comparison.outcome(), comparison.error.empty() ? facts : "");
 }
 
 report::Documents documents_of(const ReportPaths& paths, const report::Comparison& comparison) {

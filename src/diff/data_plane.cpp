@@ -143,7 +143,7 @@ public:
     void compare_walks(const net::Prefix& prefix, const net::Address& address) {
         Walker old_walker(before_, address), new_walker(after_, address);
         for (const auto& node : senders_) {
-            const auto &was = old_walker.from(node), &is = new_walker.from(node);
+            const auto was = old_walker.from(node), is = new_walker.from(node);
             if (was.fate < Walk::Fate::unknown && is.fate > was.fate && is.fate != Walk::Fate::unknown &&
                 is.fate != Walk::Fate::loops && !routes_.ends_by_withdrawal(is, address) &&
                 !routes_.ends_by_new_discard(is))
@@ -151,10 +151,11 @@ public:
         }
         for (const auto* nodes : {&after_.routers, &after_.hosts}) {
             for (const auto& [node, state] : *nodes) {
-                const auto& is = new_walker.from(node);
+                const auto is = new_walker.from(node);
                 const auto circle = is.circle();
                 const auto had_it = [&](const auto& other) {
-                    return old_walker.from(other).circle() == circle;
+                    const auto old = old_walker.from(other).circle();
+                    return std::ranges::find_first_of(old, circle) != old.end();
                 };
                 if (!circle.empty() && std::ranges::none_of(senders_, had_it))
                     for (const auto& member : circle)

@@ -10,10 +10,13 @@ using ConfigLines = std::vector<net::ConfigLine>;
 std::string without_secret(std::string_view text) {
     Strings kept;
     for (const auto word : words(text)) {
-        kept.emplace_back(word);
-        if (const auto name = lower(word); contains(name, "password") || contains(name, "secret") ||
-                                           name.ends_with("key") || name.starts_with("key-"))
-            return join(kept, " ").substr(0, text.find('=')) + " (hidden)";
+        const auto key = word.substr(0, word.find('='));
+        const auto name = lower(key);
+        const bool names_secret = contains(name, "password") || contains(name, "secret") ||
+                                  name.ends_with("key") || name.starts_with("key-");
+        kept.emplace_back(names_secret ? key : word);
+        if (names_secret)
+            return join(kept, " ") + " (hidden)";
     }
     return join(kept, " ");
 }

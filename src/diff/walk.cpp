@@ -83,12 +83,15 @@ std::string Walk::str() const {
                                                      : ", which " + obstacle);
 }
 
-const Walk& Walker::arriving(const Place& ingress) {
+Walk Walker::arriving(const Place& ingress) {
     // Until it is known, coming here again is a loop.
     const auto [known, is_new] = walks_.try_emplace(ingress, Walk{Fate::loops, {{ingress.first}}});
-    if (is_new)
-        known->second = walk_on(ingress, snapshot_.node(ingress.first));
-    return known->second;
+    if (!is_new)
+        return known->second;
+    auto walk = known->second = walk_on(ingress, snapshot_.node(ingress.first));
+    if (walk.fate == Fate::loops)
+        walks_.erase(known); // It may hold only a part of the circle.
+    return walk;
 }
 
 Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
@@ -122,6 +125,8 @@ Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
             worst = std::move(walk);
             here.exit = hop.interface;
         }
+        if (worst.fate == Fate::loops)
+            break;
     }
     worst.steps.insert(worst.steps.begin(), here);
     return worst;
@@ -133,12 +138,13 @@ Walk Walker::over(const std::string& node, const net::NextHop& hop) {
     if (!hop.address)
         return {Fate::arrives};
     const auto& neighbors = snapshot_.neighbors_of({node, hop.interface});
-    return neighbors.empty() ||
-                   std::ranges::any_of(neighbors, [&](const Place& far) { return !snapshot_.knows(far); })
-               ? Walk{Fate::unknown, {}, "sends it out of sight"}
-               : Walk{Fate::stopped,
-                      {},
-                      fmt::format("sends it to {}, an address that nobody has there", hop.str())};
+    const auto is_known = [&](const Place& far) { return snapshot_.knows(far); };
+    // Its owner may be across a tunnel.
+    if (neighbors.empty() || !std::ranges::all_of(neighbors, is_known) ||
+        !snapshot_.owners_of(*hop.address).empty())
+        return {Fate::unknown, {}, "sends it out of sight"};
+    return {
+        Fate::stopped, {}, fmt::format("sends it to {}, an address that no node has", hop.address->str())};
 }
 
 std::optional<Place> Walker::owner_of_hop(const std::string& node, const net::NextHop& hop) const {

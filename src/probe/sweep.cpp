@@ -37,6 +37,18 @@ std::string packet_of(const Header& header, std::size_t size = sizeof(Header)) {
     return packet;
 }
 
+// The other nodes' requests, which come at the same time, would crowd them out of its buffer.
+void admit_only_replies(const Socket& socket, bool is_v6) {
+    constexpr int icmp_filter = 1; // Its header cannot be used beside those of the C library.
+    if (!is_v6)
+        return socket.set(SOL_RAW, icmp_filter, static_cast<int>(~(1U << ICMP_ECHOREPLY)));
+    icmp6_filter filter{};
+    ICMP6_FILTER_SETBLOCKALL(&filter);
+    ICMP6_FILTER_SETPASS(ICMP6_ECHO_REPLY, &filter);
+    checked(setsockopt(socket.get(), IPPROTO_ICMPV6, ICMP6_FILTER, &filter, sizeof filter),
+            "set up a socket");
+}
+
 struct SweptFlow {
     Endpoint source, target;
     std::set<std::size_t> awaited, answered;
@@ -84,6 +96,8 @@ private:
             return entry->second;
         Socket socket(flow.source.family(), SOCK_RAW | SOCK_NONBLOCK, protocol);
         forbid_fragments(socket, flow.source.is_v6());
+        if (protocol != IPPROTO_TCP)
+            admit_only_replies(socket, flow.source.is_v6());
         if (bind(socket.get(), flow.source.raw(), flow.source.size()) == 0)
             entry->second = std::move(socket);
         else if (errno != EADDRNOTAVAIL)

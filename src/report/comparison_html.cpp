@@ -12,8 +12,8 @@ constexpr std::size_t most_rows = 200;
 
 void add_walk(const diff::Snapshot& snapshot, const std::string& node, const net::Address& target,
               Strings& ports) {
-    diff::Walker walker(snapshot, target);
-    for (const auto& step : walker.from(node).steps)
+    const auto walk = diff::Walker(snapshot, target).from(node);
+    for (const auto& step : walk.steps)
         ports.push_back(step.node + ':' + step.exit);
 }
 

@@ -40,10 +40,10 @@ public:
     Walker(const Snapshot& snapshot, const net::Address& target, std::optional<net::Address> source = {})
         : snapshot_(snapshot), target_(target), source_(source) {}
 
-    const Walk& from(const std::string& node) { return arriving({node, "lo"}); }
+    Walk from(const std::string& node) { return arriving({node, "lo"}); }
 
 private:
-    const Walk& arriving(const Place& ingress);
+    Walk arriving(const Place& ingress);
     Walk walk_on(const Place& ingress, const net::NodeState& node);
     Walk over(const std::string& node, const net::NextHop& hop);
     std::optional<Place> owner_of_hop(const std::string& node, const net::NextHop& hop) const;

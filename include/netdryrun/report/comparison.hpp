@@ -23,7 +23,8 @@ struct Comparison {
     Status status = Status::error;
     std::string error, inconclusive_reason;
     std::string started, finished;
-    Seconds duration{0};
+    Seconds duration{0};        ///< Of the first boots, on their clock.
+    Seconds time_confirming{0}; ///< The real time that further boots took.
     Side before, after;
     Strings excluded;
     std::string intent_file, intent_sha256;

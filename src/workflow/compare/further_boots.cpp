@@ -62,7 +62,9 @@ Task<> boot_to_confirm(const FurtherBoots& boots, diff::Confirmation& confirmati
         else if (comparison.before.boots + 1 < most)
             round.push_back({boots.before, comparison.before});
         const auto run = [&](FurtherBoot& boot) { return boot_again(boots, boot, stop); };
+        const auto began = process::steady_now();
         co_await process::for_each(round, run);
+        comparison.time_confirming += process::steady_now() - began;
 
         const auto weigh = [&] {
             for (auto& boot : round) {
