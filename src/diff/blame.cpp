@@ -1,5 +1,7 @@
 #include "netdryrun/diff/blame.hpp"
 
+#include "netdryrun/diff/walk.hpp"
+
 #include <numeric>
 
 namespace netdryrun::diff {
@@ -24,14 +26,15 @@ Strings topics_of(const Change& change) {
         {"origin", {"origin", "redistribute"}},
         {"limited", {"mtu", "length"}},
         {"filtered", {"tcp", "ipproto"}},
-        {"lost", {"drop", "reject", "prohibit", "blackhole", "forward", "rp_filter", "icmp"}}};
+        {"lost", {"drop", "reject", "prohibit", "blackhole", "rp_filter", "icmp"}}};
     switch (change.aspect) {
     case Aspect::session:
         return {"shutdown", "password", "remote-as", "source", "hop", "activate", "maximum-prefix", "179"};
     case Aspect::adjacency:
         return {change.names.at(0), "mtu", "shutdown", "passive"};
     case Aspect::safeguard:
-        return {std::string(split(change.names.at(0), '_').back()), "maximum-prefix"};
+        return {change.names.at(0).ends_with("limit") ? "-prefix"
+                                                      : std::string(split(change.names.at(0), '_').back())};
     case Aspect::bfd:
         return {"bfd", "3784"};
     case Aspect::rule:
@@ -39,6 +42,9 @@ Strings topics_of(const Change& change) {
     case Aspect::vni:
     case Aspect::evpn_route:
         return {"vni", "evpn", "vxlan", "route-target"};
+    case Aspect::traffic:
+        return contains(change.after, Walk::does_not_forward) ? Strings{"forward"}
+                                                              : or_empty(by_attribute, change.attribute);
     case Aspect::route:
         return {"cost", "metric", "path", "route "};
     case Aspect::appears:
@@ -142,9 +148,10 @@ private:
             return prefix.length() > 0 && prefix.length() <= difference.prefix.length() &&
                    prefix.contains(difference.prefix.address());
         };
-        return is_in(difference.prefix, clues.prefixes)      ? weight::same_prefix
-               : std::ranges::any_of(clues.prefixes, covers) ? weight::covering_prefix
-                                                             : 0;
+        // Many lines can name an address that traffic goes to, and only one kind of line loses it.
+        if (difference.change->aspect != Aspect::traffic && is_in(difference.prefix, clues.prefixes))
+            return weight::same_prefix;
+        return std::ranges::any_of(clues.prefixes, covers) ? weight::covering_prefix : 0;
     }
 
     // Whether an edit on another node names an address of this one, or the interface towards it.

@@ -108,7 +108,7 @@ Walk Walker::walk_on(const Place& ingress, const net::NodeState& node) {
     if (!choice.refusing_rule.empty())
         return {Fate::stopped, {here}, fmt::format("has the rule '{}'", choice.refusing_rule)};
     if (interface != "lo" && !(target_.is_v6 ? node.kernel.forwards_ipv6 : node.kernel.forwards_ipv4))
-        return {Fate::stopped, {here}, "does not forward"};
+        return {Fate::stopped, {here}, Walk::does_not_forward};
     const auto discards = [](const net::NextHop& hop) { return hop.action != net::NextHop::Action::forward; };
     if (!choice.route || std::ranges::any_of(choice.route->next_hops, discards)) {
         const auto own =

@@ -22,6 +22,8 @@ struct Walk {
         std::string exit;                 ///< The interface by which it left.
     };
 
+    static constexpr auto does_not_forward = "does not forward";
+
     Fate fate = Fate::unknown;
     std::vector<Step> steps; ///< A loop ends with the node that it has come back to.
     std::string obstacle;
