@@ -76,6 +76,7 @@ def test_a_filter_an_mtu_and_a_sysctl_lose_real_packets(netns):
     assert passes_with_its_draft(netns)
 
 
+@pytest.mark.heavy
 def test_a_fabric_needs_no_exclude(netns):
     before, after = (netns.sibling(f"lab/{name}").copy_example("frr-evpn") for name in ("before", "after"))
     for side in before, after:
@@ -100,6 +101,7 @@ def test_a_state_that_before_reaches_on_some_boot_is_only_noted(netns):
     assert [note["prefix"] for note in document["notes"]] == ["10.7.0.0/24"] * (document["before"]["boots"] > 1)
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(not (SHARED / "faults").exists(), reason="the faulty labs are not beside the checkout")
 @pytest.mark.parametrize("name, summary", [("adjacency-lost", "the ospf adjacency over eth2 goes down on r1, r2"),
                                            ("other-table", "the route to 198.18.0.0/24 in table 100 changes on r1"),
