@@ -22,7 +22,6 @@ void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& f
     const auto* nodes = top.map("nodes");
     if (!nodes)
         return;
-    std::set<std::string> named;
     for (const auto& entry : nodes->entries) {
         input::Fields settings(*entry.value, "a node's settings", top.problems());
         const auto name = settings.choice("driver", platform::driver_names());
@@ -30,13 +29,13 @@ void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& f
         try {
             if (const auto node = reader.as_node(entry.key); name) {
                 file.lab.platforms[node] = platform::find_driver(*name);
-                named.insert(node);
+                file.with_driver.insert(node);
             }
         } catch (const Error& error) {
             top.problems().add(entry.position, "nodes: {}", error.what());
         }
     }
-    reader.note_drivers_of(std::move(named));
+    reader.note_drivers();
 }
 
 fs::path only_topology_in(const fs::path& folder) {
@@ -113,6 +112,14 @@ CheckFile load(const fs::path& path, const topology::LoadOptions& options) {
     const auto file = check_file_at(path);
     options.confine(file);
     return check::parse(read_file(file), file, options);
+}
+
+std::optional<Check> parse_addition(const std::string& entry, const CheckFile& file) {
+    input::Problems problems(file.lab.path.string());
+    const auto document = input::parse_yaml("checks: [" + entry + "]", problems);
+    input::Fields top(*document, "a check file", problems);
+    auto checks = CheckReader(file).read_list(top);
+    return problems.count() == 0 ? std::optional(std::move(checks.at(0))) : std::nullopt;
 }
 
 CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions& options) {

@@ -46,8 +46,7 @@ std::vector<Check> CheckReader::read_list(input::Fields& owner) {
     return checks;
 }
 
-void CheckReader::note_drivers_of(std::set<std::string> nodes) {
-    with_driver_ = std::move(nodes);
+void CheckReader::note_drivers() {
     map_ = std::make_shared<LabMap>(file_.lab);
 }
 
@@ -133,7 +132,7 @@ void CheckReader::require_driver(const CheckType& type, const Check& check, inpu
         // Files that suggest a platform get a node watched, but a check needs it said.
         const auto* driver = file_.lab.platform_of(name);
         const bool is_known_router =
-            driver && driver->routes() && (driver->is_named_by(*node) || with_driver_.contains(name));
+            driver && driver->routes() && (driver->is_named_by(*node) || file_.with_driver.contains(name));
         if (!driver || (type.needs_router && name == check.node && !is_known_router))
             fields.reject(
                 "node",

@@ -23,6 +23,7 @@ public:
         add_merge();
         add_compare();
         add_record();
+        add_mutate();
         add_mcp();
     }
 
@@ -167,6 +168,15 @@ private:
         command.add_flag("--force", settings_.force, "Replace the file to write if it exists");
     }
 
+    void add_exclude(CLI::App& command) {
+        command
+            .add_option("--exclude", settings_.exclude,
+                        "Leave out a node, an address family, traffic or node:family")
+            ->type_name("NAME")
+            ->allow_extra_args(false)
+            ->delimiter(',');
+    }
+
     void add_compare() {
         auto& command = add_command(
             "compare", "Boot a lab before and after a change, and fail on any undeclared difference",
@@ -180,12 +190,7 @@ private:
         command.add_option("--intent", settings_.intent, "What is meant to change")->type_name("FILE");
         command.add_option("--write-intent", settings_.draft, "Draft an intent file from what was seen")
             ->type_name("FILE");
-        command
-            .add_option("--exclude", settings_.exclude,
-                        "Leave out a node, an address family, traffic or node:family")
-            ->type_name("NAME")
-            ->allow_extra_args(false)
-            ->delimiter(',');
+        add_exclude(command);
         command
             .add_option("--boots", settings_.boots, "Boot a side at most this often to confirm a difference")
             ->type_name("N")
@@ -209,6 +214,21 @@ private:
             "--running", [this] { settings_.options.deploy = false; },
             "Read the lab that is up, and boot none");
         add_snapshotting(command);
+    }
+
+    void add_mutate() {
+        auto& command = add_command(
+            "mutate", "Make one mistake at a time in the configuration, and list those that no check notices",
+            mutate);
+        add_path(command);
+        add_runtime(command);
+        add_timers(command);
+        add_boot_tolerance(command);
+        add_exclude(command);
+        add_spreading(command, "Try N mistakes at once", "the mistakes");
+        add_report(command, "--json", settings_.reports.json, "Write each mistake and its outcome as JSON");
+        add_report(command, "--markdown", settings_.reports.markdown,
+                   "Write those that survived as Markdown");
     }
 
     void add_mcp() {
@@ -235,12 +255,9 @@ private:
         command.get_option("--report-dir")->type_name("DIR");
     }
 
-    void add_batching(CLI::App& command) {
+    void add_spreading(CLI::App& command, const std::string& parallel_help, const std::string& work) {
         constexpr int most_parallel = 10'000;
-        add_report_folder(command);
-        command
-            .add_option("--parallel", settings_.parallel,
-                        "Run N labs at once, or spread one lab's scenarios over N copies")
+        command.add_option("--parallel", settings_.parallel, parallel_help)
             ->check(CLI::Range(1, most_parallel).description(""))
             ->type_name("N");
         const auto set_shard = [this](const std::string& text) {
@@ -253,7 +270,7 @@ private:
         };
         command
             .add_option_function<std::string>("--shard", set_shard,
-                                              "Run only part K of N of the labs, from 1")
+                                              "Run only part K of N of " + work + ", from 1")
             ->type_name("K/N");
     }
 
@@ -277,7 +294,8 @@ private:
             .add_option("PATH", settings_.paths, "Check files, their folders, or folders to search for them")
             ->type_name("");
         add_judging(command);
-        add_batching(command);
+        add_report_folder(command);
+        add_spreading(command, "Run N labs at once, or spread one lab's scenarios over N copies", "the labs");
         auto& keep = settings_.options.keep;
         auto* always = command.add_flag_callback(
             "--keep", [&keep] { keep = workflow::Keep::always; }, "Leave the lab up");

@@ -1,27 +1,12 @@
 // `compare` and `record`.
 #include "netdryrun/cli/report_files.hpp"
-#include "netdryrun/process/loop.hpp"
+#include "netdryrun/cli/run_shown.hpp"
 #include "netdryrun/report/comparison_forms.hpp"
 #include "netdryrun/workflow/compare/compare.hpp"
 #include "netdryrun/workflow/record/record.hpp"
 
 namespace netdryrun::cli {
 namespace {
-
-// Runs `perform(request, ...)` to its end, showing its progress. Gives the interrupting signal, or 0.
-template <class Request, class Result>
-int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engine::Progress&, Stop),
-              const Request& request, const Settings& settings, const std::string& label, Console& console,
-              Result& result) {
-    runtime::Machine machine(settings.runtime, settings.clock);
-    engine::Progress progress;
-    console.follow(progress, label);
-    return process::run_main([&](Stop stop) {
-        return console.while_showing(
-            [&]() -> const engine::Progress& { return progress; },
-            process::into(result, perform(request, machine, progress, std::move(stop))));
-    });
-}
 
 void print_headline(Console& console, const diff::Headline& headline) {
     const auto& group = headline.first;

@@ -99,7 +99,19 @@ private:
     const topology::Node& node_;
 };
 
+bool names_a_family(std::string_view word) {
+    return word == "evpn" || word == Gap::traffic || word.starts_with("view-") ||
+           ((word.starts_with("ipv4-") || word.starts_with("ipv6-")) && word.substr(5) != "unicast");
+}
+
 } // namespace
+
+void refuse_unknown_exclusions(const Strings& excluded, const Strings& nodes) {
+    for (const auto& item : excluded)
+        if (const auto node = split(item, ':').front();
+            !is_in(node, nodes) && (node != item || !names_a_family(item)))
+            throw Error("--exclude: '{}' is no node or address family{}", node, did_you_mean(node, nodes));
+}
 
 void Snapshot::add_evidence(const platform::Replies& replies) {
     const auto question = [](const platform::ReplyPtr& reply) {

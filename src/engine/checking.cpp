@@ -237,7 +237,8 @@ private:
 Task<> run_checks(LiveLab& lab, const CheckRun& run, Progress& progress, Stop stop) {
     Checker checker(lab, run, progress, stop);
     co_await checker.run();
-    co_await explain_failures(lab, run, stop);
+    if (run.explains_failures)
+        co_await explain_failures(lab, run, stop);
 }
 
 Task<std::optional<report::CheckResult>>

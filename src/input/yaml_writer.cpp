@@ -98,6 +98,21 @@ std::string write_yaml(const YamlValue& document) {
     return text;
 }
 
+std::string flow_yaml(const Values& values) {
+    const auto yaml_of = []<class Type>(const Type& value) -> YamlValue {
+        if constexpr (std::same_as<Type, bool>)
+            return YamlValue::plain(value ? "true" : "false");
+        else if constexpr (std::same_as<Type, Strings>)
+            return YamlValue::list(value);
+        else
+            return value;
+    };
+    auto map = YamlValue::map();
+    for (const auto& [key, value] : values)
+        map.with(key, std::visit(yaml_of, value));
+    return std::string(trim(write_yaml(map.on_one_line())));
+}
+
 void YamlItems::add(YamlValue item) {
     if (std::exchange(item.starts_paragraph, false))
         text_ += '\n';

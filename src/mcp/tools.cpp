@@ -101,6 +101,15 @@ const std::vector<Tool>& tools() {
           allow_boot_errors},
          Tool::runs_a_lab,
          record_baseline},
+        {"mutate",
+         "Tests the checks, not a change: makes one plausible mistake at a time in a copy of the "
+         "configuration, "
+         "and lists those that no check noticed, each with a check to add. Takes one run for each mistake.",
+         {path,
+          {"exclude", "array", "Nodes, address families or node:family pairs to leave out."},
+          allow_boot_errors},
+         Tool::runs_a_lab,
+         mutate},
     };
     return all;
 }

@@ -213,6 +213,10 @@ json::object to_json(const Why& why) {
     return JsonForm<Why>::write(why);
 }
 
+json::value to_json(const input::Values& values) {
+    return JsonForm<input::Values>::write(values);
+}
+
 json::object to_json(const Tested& tested) {
     return JsonForm<Tested>::write(tested);
 }

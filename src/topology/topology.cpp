@@ -72,6 +72,23 @@ const Node* Topology::find(std::string_view node_name) const {
     return node == nodes.end() ? nullptr : &*node;
 }
 
+void Topology::substitute(const fs::path& original, const fs::path& stand_in) {
+    for (auto& node : nodes) {
+        if (node.startup_config == original)
+            node.startup_config = stand_in;
+        std::vector<Bind> covers; // For a file in a bound folder.
+        for (auto& bind : node.binds) {
+            const auto target = bind.target / original.lexically_relative(bind.source);
+            if (bind.source == original)
+                bind.source = stand_in;
+            else if (is_within(original, bind.source) && node.bound_file(target) == original)
+                covers.push_back({bind.written, stand_in, target.string(), bind.mode, bind.position});
+        }
+        node.binds.insert(node.binds.end(), covers.begin(), covers.end());
+        std::ranges::stable_sort(node.binds, {}, &Bind::target);
+    }
+}
+
 Strings Topology::node_names() const {
     Strings names;
     for (const auto& node : nodes)

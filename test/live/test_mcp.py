@@ -164,5 +164,5 @@ def test_the_official_go_client(netns, tmp_path):
     assert status == 0, output
     seen = json.loads(output)
     assert seen["version"] == "2026-07-28" and seen["progress"] > 0 and "bgp_route" in seen["check_types"]["types"]
-    assert seen["tools"] == ["dry_run", "run_checks", "validate", "check_types", "compare", "record_baseline"]
+    assert seen["tools"] == ["dry_run", "run_checks", "validate", "check_types", "compare", "record_baseline", "mutate"]
     assert validate(seen["dry_run"], "mcp-result-v1.json")["status"] == "passed"

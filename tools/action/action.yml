@@ -34,6 +34,9 @@ inputs:
     description: For a comparison, the file that declares what should change.
   exclude:
     description: For a comparison, nodes or address families to leave out, separated by commas.
+  mutate:
+    description: Test the checks instead, by making one mistake at a time in the lab at `path`.
+    default: "false"
   json:
     description: Where to write the JSON report.
     default: netdryrun-report.json
@@ -60,10 +63,10 @@ outputs:
     description: The status as a sentence.
     value: ${{ steps.run.outputs.verdict }}
   passed:
-    description: How many checks passed.
+    description: How many checks passed. With `mutate`, how many mistakes were caught.
     value: ${{ steps.run.outputs.passed }}
   failed:
-    description: How many did not.
+    description: How many did not. With `mutate`, how many survived.
     value: ${{ steps.run.outputs.failed }}
   inconclusive-reason:
     description: Why the run says nothing about the change, if so.
@@ -99,6 +102,7 @@ runs:
         INPUT_BEFORE: ${{ inputs.before }}
         INPUT_INTENT: ${{ inputs.intent }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_MUTATE: ${{ inputs.mutate }}
         INPUT_JSON: ${{ inputs.json }}
         INPUT_JUNIT: ${{ inputs.junit }}
         INPUT_MARKDOWN: ${{ inputs.markdown }}

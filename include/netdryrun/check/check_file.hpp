@@ -15,6 +15,7 @@ struct CheckFile {
     Seconds timeout = default_timeout;
     std::vector<Check> checks;
     std::vector<Scenario> scenarios;
+    std::set<std::string> with_driver; ///< The nodes whose driver it names.
 };
 
 /// The check file that PATH means on the command line: the file itself, or the one in that folder.
@@ -25,6 +26,9 @@ CheckFile load(const fs::path& path, const topology::LoadOptions& options = {});
 
 /// As `load`, for bytes that are already in memory.
 CheckFile parse(std::string_view bytes, const fs::path& path, const topology::LoadOptions& options = {});
+
+/// One more entry for the file's `checks`, unless the file would refuse it.
+std::optional<Check> parse_addition(const std::string& entry, const CheckFile& file);
 
 /// The lab that PATH means, which may also be a topology or a folder with just one. That has no checks.
 CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions& options = {});

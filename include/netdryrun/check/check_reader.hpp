@@ -17,8 +17,8 @@ public:
     /// `name` if the topology has such a node. Throws Error otherwise.
     std::string as_node(const std::string& name) const { return map_->as_node(name); }
 
-    /// Says that the check file names the drivers of these nodes, which `file` now has.
-    void note_drivers_of(std::set<std::string> nodes);
+    /// Call it once `file` has the drivers that it names.
+    void note_drivers();
 
 private:
     void read(const input::Yaml& value, input::Problems& problems, std::vector<Check>& checks);
@@ -28,7 +28,6 @@ private:
     void warn_of_own_address(Check& check) const;
 
     const CheckFile& file_;
-    std::set<std::string> with_driver_;
     std::shared_ptr<const LabMap> map_;
     std::size_t count_ = 0;
 };

@@ -56,6 +56,7 @@ int run(const Settings& settings);
 int merge(const Settings& settings);
 int compare(const Settings& settings);
 int record(const Settings& settings);
+int mutate(const Settings& settings);
 int serve_mcp(const Settings& settings);
 int exec(const Settings& settings);
 int destroy(const Settings& settings);

@@ -25,6 +25,9 @@ struct Gap {
     }
 };
 
+/// Throws Error unless each item is one of the nodes, a gap's family, or both as node:family.
+void refuse_unknown_exclusions(const Strings& excluded, const Strings& nodes);
+
 /// A lab at rest, as far as it can be compared.
 struct Snapshot {
     Routers routers;

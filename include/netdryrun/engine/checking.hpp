@@ -18,6 +18,7 @@ struct CheckRun {
     /// down is the fault's doing.
     bool is_under_fault = false;
     std::vector<topology::Endpoint> cuts; ///< The links that the fault has taken down.
+    bool explains_failures = true;
 };
 
 /// Runs the positive checks, waits for rest, runs the post-convergence checks, soaks, and confirms that what

@@ -27,6 +27,7 @@ public:
     const platform::Control* control_of(const std::string& node) const;
 
     const Timers& timers() const { return timers_; }
+    void skip_soak() { timers_.soak = Seconds(0); }
     process::Clock& clock() { return lab_.clock(); }
     Seconds now() { return clock().now(); }
     Seconds began() const { return began_; }

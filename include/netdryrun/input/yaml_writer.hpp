@@ -1,6 +1,6 @@
 #pragma once
 
-#include "netdryrun/base/text.hpp"
+#include "netdryrun/input/fields.hpp"
 
 #include <cstdint>
 
@@ -37,6 +37,9 @@ struct YamlValue {
 };
 
 std::string write_yaml(const YamlValue& document);
+
+/// A map on one line, without its line feed.
+std::string flow_yaml(const Values& values);
 
 /// The items of a list that may be very long, kept as text, which takes a twentieth of the room.
 class YamlItems {

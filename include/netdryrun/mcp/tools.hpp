@@ -48,5 +48,6 @@ Task<boost::json::object> validate(Call& call);
 Task<boost::json::object> check_types(Call& call);
 Task<boost::json::object> compare_labs(Call& call);
 Task<boost::json::object> record_baseline(Call& call);
+Task<boost::json::object> mutate(Call& call);
 
 } // namespace netdryrun::mcp

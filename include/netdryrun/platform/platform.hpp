@@ -3,6 +3,7 @@
 #include "netdryrun/net/query.hpp"
 #include "netdryrun/platform/control.hpp"
 #include "netdryrun/platform/dialogue.hpp"
+#include "netdryrun/platform/mistake.hpp"
 #include "netdryrun/platform/startup.hpp"
 
 namespace netdryrun::platform {
@@ -36,6 +37,10 @@ public:
     /// What the node's files say, each line with its place in them.
     virtual net::Configuration configuration(const topology::Topology& /*topology*/,
                                              const Node& /*node*/) const {
+        return {};
+    }
+    /// The mistakes that someone could plausibly make in the node's files.
+    virtual Mistakes mistakes(const topology::Topology& /*topology*/, const Node& /*node*/) const {
         return {};
     }
     /// The route protocols that it can report.

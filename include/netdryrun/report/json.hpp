@@ -30,6 +30,7 @@ boost::json::value to_json(std::string_view text); ///< Valid UTF-8, whatever `t
 boost::json::value text_or_null(std::string_view text);
 boost::json::array to_json(const Strings& texts);
 boost::json::object to_json(const Why& why);
+boost::json::value to_json(const input::Values& values);
 boost::json::object to_json(const Tested& tested);
 boost::json::object to_json(const Environment& environment);
 boost::json::array to_json(const platform::Replies& evidence);

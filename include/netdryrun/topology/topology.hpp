@@ -98,6 +98,9 @@ struct Topology {
     const Link* link_at(std::string_view node, std::string_view interface) const;
     /// The other end of that link, or null.
     const Endpoint* far_end(std::string_view node, std::string_view interface) const;
+
+    /// Gives the nodes `stand_in` wherever they would see the user's file `original`.
+    void substitute(const fs::path& original, const fs::path& stand_in);
 };
 
 /// Whether the path is in /proc, /sys or /dev, and so holds no files to copy or hash.

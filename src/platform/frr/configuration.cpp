@@ -231,12 +231,16 @@ void read_configuration(const Statements& statements, const std::string& file, n
         reader.read(statement);
 }
 
-net::Configuration written_configuration(const topology::Topology& topology, const topology::Node& node) {
-    net::Configuration config{.commands = linux_host::setup_commands(topology, node)};
+std::vector<ConfigFile> written_files(const topology::Topology& topology, const topology::Node& node) {
     auto files = exec_configuration(topology, node);
     for (const auto& path : config_files(node))
         files.push_back(load_config_file(node, path));
-    for (const auto& file : files)
+    return files;
+}
+
+net::Configuration written_configuration(const topology::Topology& topology, const topology::Node& node) {
+    net::Configuration config{.commands = linux_host::setup_commands(topology, node)};
+    for (const auto& file : written_files(topology, node))
         read_configuration(file.statements, file.shown, config);
     return config;
 }

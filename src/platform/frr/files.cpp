@@ -99,6 +99,7 @@ ConfigFile load_config_file(const Node& node, const std::string& path) {
             source = node.startup_config;
     }
     if (source) {
+        file.source = *source;
         file.shown = as_the_user_knows(*source);
         file.statements = parse_statements(read_file(*source));
     }

@@ -2,6 +2,7 @@
 
 #include "netdryrun/platform/frr/configuration.hpp"
 #include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/platform/frr/mistakes.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
 
 namespace netdryrun::platform::frr {
@@ -37,6 +38,13 @@ public:
 
     net::Configuration configuration(const topology::Topology& topology, const Node& node) const override {
         return written_configuration(topology, node);
+    }
+
+    Mistakes mistakes(const topology::Topology& topology, const Node& node) const override {
+        Mistakes all;
+        for (const auto& file : written_files(topology, node))
+            std::ranges::move(mistakes_in(file), std::back_inserter(all));
+        return all;
     }
 
     Strings protocols() const override {

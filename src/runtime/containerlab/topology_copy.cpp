@@ -57,13 +57,16 @@ private:
     YamlValue copy_of_map(const Yaml& map, Strings path, const topology::Node* node) {
         const bool is_layer = path.front() == "topology" && path.size() > 1 && path[1] != "links" &&
                               path.size() == (path[1] == "defaults" ? 2U : 3U);
+        const bool has_config_file = node && !node->startup_config.empty();
         auto copy = YamlValue::map();
+        if (has_config_file)
+            copy.with("startup-config", node->startup_config.string());
         path.emplace_back();
         for (const auto& entry : map.entries) {
             path.back() = entry.key;
             const bool is_replaced = is_layer && (is_one_of(entry.key, {"binds", "exec"}) ||
                                                   (node && is_one_of(entry.key, {"labels", "env"})));
-            if (!is_replaced)
+            if (!is_replaced && !(has_config_file && entry.key == "startup-config"))
                 copy.with(entry.key, copy_of(*entry.value, path));
         }
         if (node)

@@ -90,23 +90,13 @@ private:
         Strings nodes;
         for (auto* party : {&before_, &after_})
             std::ranges::copy(party->file.lab.topology.node_names(), std::back_inserter(nodes));
-        for (const auto& item : request_.exclude)
-            if (const auto node = split(item, ':').front();
-                !is_in(node, nodes) && (node != item || !names_a_family(item)))
-                throw Error("--exclude: '{}' is no node or address family{}", node,
-                            did_you_mean(node, nodes));
+        diff::refuse_unknown_exclusions(request_.exclude, nodes);
         if (request_.intent.empty())
             co_return;
         const auto bytes = read_file(request_.intent);
         result_.intent_file = request_.intent.string();
         result_.intent_sha256 = sha256(bytes);
         intent_ = diff::parse_intent(bytes, result_.intent_file, nodes);
-    }
-
-    static bool names_a_family(std::string_view word) {
-        return word == "evpn" || word == diff::Gap::traffic || word.starts_with("view-") ||
-               ((word.starts_with("ipv4-") || word.starts_with("ipv6-")) &&
-                !is_one_of(word.substr(5), {"unicast"}));
     }
 
     Task<> load_base() {

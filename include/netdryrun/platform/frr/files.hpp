@@ -59,6 +59,7 @@ struct ConfigFile {
     std::string path;  ///< Where the node sees it.
     std::string shown; ///< As the user knows it.
     Statements statements;
+    fs::path source; ///< The user's file. Empty for text in the topology.
 
     /// The daemon that it is named after, if it is.
     std::string daemon() const { return fs::path(path).stem().string(); }
