@@ -72,7 +72,7 @@ embed(schemas/netdryrun.schema.json)
 
 # The part that starts no process and includes no Asio.
 add_library(netdryrun_logic STATIC)
-add_folders(netdryrun_logic src base net input topology platform check diff explain report)
+add_folders(netdryrun_logic src base net input topology platform check diff explain blueprint report)
 target_include_directories(netdryrun_logic PUBLIC include ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(netdryrun_logic PRIVATE NETDRYRUN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(netdryrun_logic

@@ -1,7 +1,7 @@
 if(NETDRYRUN_TESTS)
     find_package(Boost CONFIG REQUIRED COMPONENTS unit_test_framework)
     add_executable(unit_tests main.cpp)
-    add_folders(unit_tests . net input topology platform check diff explain report process runtime engine workflow)
+    add_folders(unit_tests . net input topology platform check diff explain blueprint report process runtime engine workflow)
     target_include_directories(unit_tests PRIVATE .)
     target_compile_definitions(unit_tests PRIVATE NETDRYRUN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_compile_options(unit_tests PRIVATE -O0) # Quicker to build; the code under test keeps its level.
@@ -10,7 +10,7 @@ if(NETDRYRUN_TESTS)
     add_test(NAME unit COMMAND unit_tests --report_level=short --log_level=message)
 endif()
 
-foreach(subject check_file topology device configuration listing)
+foreach(subject check_file topology device configuration init listing)
     if(NETDRYRUN_FUZZ)
         add_executable(fuzz_${subject} fuzz/${subject}.cpp)
         target_link_options(fuzz_${subject} PRIVATE -fsanitize=fuzzer)

@@ -85,6 +85,16 @@ fs::path check_file_at(const fs::path& path) {
     return !fs::exists(usual, ignored) && fs::exists(longer, ignored) ? longer : usual;
 }
 
+std::vector<fs::path> topologies_in(const fs::path& folder) {
+    std::vector<fs::path> found;
+    std::error_code ignored;
+    for (const auto& entry : fs::directory_iterator(folder, ignored))
+        if (is_one_of(entry.path().extension().string(), {".yml", ".yaml"}) && entry.is_regular_file() &&
+            looks_like_topology(read_file(entry)))
+            found.push_back(entry.path().lexically_normal());
+    return found;
+}
+
 CheckFile parse(std::string_view bytes, const fs::path& path, const topology::LoadOptions& options) {
     CheckFile file{.lab = {.path = path, .sha256 = sha256(bytes)}};
     input::Problems problems(path.string());

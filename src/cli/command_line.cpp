@@ -15,6 +15,7 @@ public:
         app_.footer(
             "PATH is a netdryrun.yml or its folder, '.' by default.\n"
             "Exit status: 0 passed, 1 failed, 2 error, 3 inconclusive, 128 + the signal if interrupted.");
+        add_init();
         add_validate();
         add_run();
         add_check();
@@ -213,6 +214,16 @@ private:
         command.add_flag_callback(
             "--running", [this] { settings_.options.deploy = false; },
             "Read the lab that is up, and boot none");
+        add_snapshotting(command);
+    }
+
+    void add_init() {
+        auto& command =
+            add_command("init", "Write a lab and its checks from production's configurations", init);
+        command
+            .add_option("CONFIG", settings_.paths, "Configuration files, pasted ones too, or folders of them")
+            ->type_name("");
+        command.add_option("-o,--output", settings_.output, "The folder for the lab")->type_name("DIR");
         add_snapshotting(command);
     }
 

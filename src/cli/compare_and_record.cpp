@@ -112,12 +112,7 @@ int compare(const Settings& settings) {
     return exit_status(comparison.status, signal);
 }
 
-int record(const Settings& settings) {
-    const workflow::RecordRequest request{settings.paths.front(), settings.force, settings.timeout,
-                                          settings.options, load_options()};
-    Console console;
-    workflow::Recording recording;
-    const int signal = run_shown(workflow::record, request, settings, "record", console, recording);
+void print_recording(Console& console, const workflow::Recording& recording) {
     for (const auto& warning : recording.report.warnings)
         console.warn(warning);
     for (const auto& item : recording.left_out)
@@ -126,6 +121,15 @@ int record(const Settings& settings) {
         console.say(recording.outcome());
     else if (!recording.report.error.empty())
         print_closing(console, recording.report.status, recording.outcome(), "");
+}
+
+int record(const Settings& settings) {
+    const workflow::RecordRequest request{settings.paths.front(), settings.force, settings.timeout,
+                                          settings.options, load_options()};
+    Console console;
+    workflow::Recording recording;
+    const int signal = run_shown(workflow::record, request, settings, "record", console, recording);
+    print_recording(console, recording);
     return exit_status(recording.report.status, signal);
 }
 

@@ -21,6 +21,9 @@ struct CheckFile {
 /// The check file that PATH means on the command line: the file itself, or the one in that folder.
 fs::path check_file_at(const fs::path& path);
 
+/// By their content, whatever their names. None if `folder` is no folder.
+std::vector<fs::path> topologies_in(const fs::path& folder);
+
 /// Throws InvalidInput with every mistake in the file and its topology, or Error if it cannot be read.
 CheckFile load(const fs::path& path, const topology::LoadOptions& options = {});
 

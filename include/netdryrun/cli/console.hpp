@@ -4,6 +4,10 @@
 #include "netdryrun/process/sync.hpp"
 #include "netdryrun/report/batch.hpp"
 
+namespace netdryrun::workflow {
+struct Recording;
+} // namespace netdryrun::workflow
+
 namespace netdryrun::cli {
 
 enum class Tone { plain, good, bad, doubtful, faint };
@@ -55,6 +59,9 @@ void print_check(Console& console, const report::CheckResult& check, const std::
 
 /// Prints each cause that was established, with the checks that it fails.
 void print_causes(Console& console, const report::Report& report);
+
+/// Prints what was recorded and what was left out, or the error.
+void print_recording(Console& console, const workflow::Recording& recording);
 
 /// Prints the line that sums up a run, after any further lines of `outcome`.
 void print_closing(Console& console, report::Status status, const std::string& outcome,

@@ -37,6 +37,7 @@ struct Settings {
     std::size_t boots = workflow::default_most_boots;
     bool force = false;
 
+    std::string output;     ///< For `init`.
     std::string root = "."; ///< For `mcp`.
 };
 
@@ -57,6 +58,7 @@ int merge(const Settings& settings);
 int compare(const Settings& settings);
 int record(const Settings& settings);
 int mutate(const Settings& settings);
+int init(const Settings& settings);
 int serve_mcp(const Settings& settings);
 int exec(const Settings& settings);
 int destroy(const Settings& settings);

@@ -61,6 +61,7 @@ struct StaticRoute {
     std::string vrf;
     Prefix prefix;
     ConfigLine line;
+    std::optional<Address> gateway;
 };
 
 struct Configuration {

@@ -8,6 +8,8 @@
 
 namespace netdryrun::platform {
 
+class Importer;
+
 /// All that is known about one kind of router. It gives commands and reads their output, and runs nothing.
 class Platform {
 public:
@@ -55,6 +57,8 @@ public:
     virtual const Startup* startup() const { return nullptr; }
     /// Null if it can only be read.
     virtual const Control* control() const { return nullptr; }
+    /// Null if no lab can be made from its configurations.
+    virtual const Importer* importer() const { return nullptr; }
 };
 
 /// A platform that answers just those queries for which `Reader` has a call operator.

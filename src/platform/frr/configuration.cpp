@@ -113,7 +113,8 @@ private:
         else if (phrase.line.is_negated || !is_one_of(phrase.word(0), {"ip", "ipv6"}))
             return false;
         else if (const auto prefix = net::Prefix::parse(phrase.word(2)); prefix && phrase.word(1) == "route")
-            config_.static_routes.push_back({vrf(), *prefix, phrase.line});
+            config_.static_routes.push_back(
+                {vrf(), *prefix, phrase.line, net::Address::parse(phrase.word(3))});
         else if (const auto filter = phrase.match("? protocol ? route-map *"))
             config_.install_filters[{family, phrase.word(2)}] = *filter;
         else
@@ -150,7 +151,7 @@ private:
     static void read_interface(const Phrase& phrase, net::InterfaceConfig& interface) {
         const auto address =
             net::Address::parse(split(phrase.words.size() > 2 ? phrase.words[2] : "/", '/')[0]);
-        if (const auto network = net::Prefix::parse(phrase.word(2));
+        if (const auto network = net::Prefix::parse(phrase.word(phrase.word(3) == "peer" ? 4 : 2));
             phrase.match("? address") && address && network)
             interface.addresses.push_back({{*address, *network}, phrase.line});
         else if (phrase.match("? router isis"))

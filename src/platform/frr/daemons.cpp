@@ -41,11 +41,6 @@ Strings installed_among(Strings daemons, Script& script) {
     return daemons;
 }
 
-// A router that saves its configuration writes an empty `bfd` block.
-bool does_something(const Statement& statement) {
-    return !statement.is_exit() && statement.text != "bfd" && !statement.starts_with("no");
-}
-
 std::optional<BootError> lines_for(const std::string& daemon, const ConfigFile& file,
                                    const std::string& cause) {
     std::optional<BootError> error;

@@ -2,6 +2,7 @@
 
 #include "netdryrun/platform/frr/configuration.hpp"
 #include "netdryrun/platform/frr/files.hpp"
+#include "netdryrun/platform/frr/importer.hpp"
 #include "netdryrun/platform/frr/mistakes.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
 
@@ -56,6 +57,7 @@ public:
 
     const Startup* startup() const override { return &frr::startup(); }
     const Control* control() const override { return &frr::control(); }
+    const Importer* importer() const override { return &frr::importer(); }
 };
 
 } // namespace

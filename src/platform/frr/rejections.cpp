@@ -7,19 +7,11 @@ namespace {
 
 // vtysh knows the commands of every module, loaded or not.
 std::string module_hint(const Refusal& refusal) {
-    struct Module {
-        std::string_view keyword, daemon, name;
-    };
-    for (const auto& module : {Module{"rpki", "bgpd", "rpki"},
-                               {"bmp", "bgpd", "bmp"},
-                               {"fpm", "zebra", "dplane_fpm_nl"},
-                               {"pcep", "pathd", "pathd_pcep"},
-                               {"agentx", "zebra", "snmp"}})
-        if (refusal.kind == Refusal::Kind::unknown_to_daemon && is_in(module.keyword, words(refusal.text)))
-            return fmt::format(
-                "{0} has not loaded its {1} module; add '-M {1}' to {0}_options in its daemons file",
-                module.daemon, module.name);
-    return {};
+    const auto* module = module_named_by(refusal.text);
+    if (!module || refusal.kind != Refusal::Kind::unknown_to_daemon)
+        return {};
+    return fmt::format("{0} has not loaded its {1} module; add '-M {1}' to {0}_options in its daemons file",
+                       module->daemon, module->name);
 }
 
 // The words by which a remark and a statement can be seen to be about the same thing.

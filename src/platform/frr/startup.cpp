@@ -4,6 +4,7 @@
 #include "netdryrun/platform/frr/frr.hpp"
 #include "netdryrun/platform/frr/version.hpp"
 #include "netdryrun/platform/frr/watchfrr.hpp"
+#include "netdryrun/platform/linux/kernel.hpp"
 
 namespace netdryrun::platform::frr {
 namespace {
@@ -20,7 +21,7 @@ public:
     HostSoftware host_software() const override { return {"zebra", program_folders(), "frr"}; }
 
     Strings host_obstacles(const Node& node) const override {
-        if (fs::exists("/proc/sys/net/mpls") || !needs_mpls(node))
+        if (linux_host::kernel_has_mpls() || !needs_mpls(node))
             return {};
         return {fmt::format("MPLS on {}: this kernel has no mpls_router module loaded", node.name)};
     }

@@ -96,6 +96,17 @@ bool Statement::starts_with_any(std::initializer_list<std::string_view> choices)
     return std::ranges::any_of(choices, [this](auto choice) { return starts_with(choice); });
 }
 
+const Module* module_named_by(std::string_view line) {
+    static constexpr Module modules[]{{"rpki", "bgpd", "rpki"},
+                                      {"bmp", "bgpd", "bmp"},
+                                      {"fpm", "zebra", "dplane_fpm_nl"},
+                                      {"pcep", "pathd", "pathd_pcep"},
+                                      {"agentx", "zebra", "snmp"}};
+    const auto parts = words(line);
+    const auto* found = std::ranges::find_if(modules, [&](auto& each) { return is_in(each.keyword, parts); });
+    return found == std::end(modules) ? nullptr : found;
+}
+
 Statements parse_statements(std::string_view text) {
     Statements statements;
     Statement block;

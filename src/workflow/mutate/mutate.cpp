@@ -14,7 +14,7 @@ namespace {
 using report::Mutant;
 
 // A file that several routers share gets each mistake once, for all of them.
-platform::Mistakes mistakes_in(const platform::LabDefinition& lab) {
+platform::Mistakes mistakes_in_lab(const platform::LabDefinition& lab) {
     platform::Mistakes all;
     std::set<std::tuple<fs::path, int, std::string>> seen;
     for (const auto& [node, own] : lab.platforms)
@@ -94,7 +94,7 @@ private:
     void plan() {
         file_ = check::load(request_.path, request_.load_options);
         diff::refuse_unknown_exclusions(request_.exclude, file_.lab.topology.node_names());
-        const auto mistakes = mistakes_in(file_.lab);
+        const auto mistakes = mistakes_in_lab(file_.lab);
         if (mistakes.empty())
             throw Error("no router of lab {} has a configuration file in which a mistake could be made",
                         file_.lab.topology.name);

@@ -194,7 +194,7 @@ private:
 };
 
 Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, const Survey& survey,
-                       const platform::LabDefinition& lab) {
+                       const platform::LabDefinition& lab, const fs::path& file) {
     BaselineWriter writer(snapshot, survey, std::move(routes));
     auto document = YamlValue::map();
     document.comments = {
@@ -205,7 +205,11 @@ Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, co
     for (const auto& item : writer.left_out)
         document.comments.push_back("  " + one_line(item, 300));
     const auto timeout = std::max(check::default_timeout, 2 * snapshot.waited);
-    document.with("lab", lab.path.filename().string())
+    const auto folder_of = [](const fs::path& path) {
+        return fs::weakly_canonical(fs::absolute(path).parent_path());
+    };
+    document
+        .with("lab", (folder_of(lab.path) / lab.path.filename()).lexically_relative(folder_of(file)).string())
         .with("timeout", static_cast<std::uint64_t>(std::llround(timeout.count())));
     auto overrides = YamlValue::map();
     for (const auto& [node, router] : snapshot.routers)
@@ -220,13 +224,13 @@ Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, co
 } // namespace
 
 Baseline write_baseline(const diff::Snapshot& snapshot, const Survey& survey,
-                        const platform::LabDefinition& lab) {
+                        const platform::LabDefinition& lab, const fs::path& file) {
     // Routes get the room in a check file that all else leaves.
-    const auto bare = baseline_with(RouteSelection(snapshot.routers, {}), snapshot, survey, lab);
+    const auto bare = baseline_with(RouteSelection(snapshot.routers, {}), snapshot, survey, lab, file);
     const RouteSelection::Room room{input::most_list_entries -
                                         std::min(bare.checks, input::most_list_entries),
                                     largest_input - std::min(bare.text.size(), largest_input)};
-    return baseline_with(RouteSelection(snapshot.routers, room), snapshot, survey, lab);
+    return baseline_with(RouteSelection(snapshot.routers, room), snapshot, survey, lab, file);
 }
 
 } // namespace netdryrun::workflow

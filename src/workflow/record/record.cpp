@@ -8,11 +8,6 @@
 namespace netdryrun::workflow {
 namespace {
 
-void refuse_to_overwrite(const fs::path& file, bool force) {
-    if (!force && fs::exists(fs::symlink_status(file)))
-        throw Error("{} exists; --force replaces it", file.string());
-}
-
 Task<> observe(engine::LiveLab& lab, Seconds timeout, diff::Snapshot& snapshot, Survey& survey,
                engine::Progress& progress, Stop stop) {
     const Strings nothing_excluded;
@@ -22,6 +17,11 @@ Task<> observe(engine::LiveLab& lab, Seconds timeout, diff::Snapshot& snapshot, 
 }
 
 } // namespace
+
+void refuse_to_overwrite(const fs::path& file, bool force) {
+    if (!force && fs::exists(fs::symlink_status(file)))
+        throw Error("{} exists; --force replaces it", file.string());
+}
 
 std::string Recording::outcome() const {
     if (checks == 0)
@@ -35,7 +35,9 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
                        Stop stop) {
     const auto load = [&] { return check::load_lab(request.path, request.load_options); };
     auto lab = co_await process::on_thread(load);
-    Recording recording{blank_report(lab), check::check_file_at(lab.path.parent_path() / ".")};
+    Recording recording{blank_report(lab), request.file};
+    if (recording.file.empty())
+        recording.file = check::check_file_at(lab.path.parent_path() / ".");
     request.load_options.confine(recording.file);
     refuse_to_overwrite(recording.file, request.force);
 
@@ -50,7 +52,9 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
     if (!report.error.empty())
         co_return recording;
 
-    const auto write = [&] { return write_baseline(std::exchange(snapshot, {}), survey, lab); };
+    const auto write = [&] {
+        return write_baseline(std::exchange(snapshot, {}), survey, lab, recording.file);
+    };
     auto baseline = co_await process::on_thread(write);
     recording.left_out = std::move(baseline.left_out);
     if (baseline.checks == 0) {
@@ -60,7 +64,10 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
         co_return recording;
     }
     refuse_to_overwrite(recording.file, request.force);
-    const auto save = [&] { write_file(recording.file, baseline.text); };
+    const auto save = [&] {
+        fs::create_directories(fs::absolute(recording.file).parent_path());
+        write_file(recording.file, baseline.text);
+    };
     co_await process::on_thread(save);
     recording.checks = baseline.checks;
     report.status = recording.left_out.empty() ? report::Status::passed : report::Status::failed;

@@ -20,6 +20,18 @@ struct Statement {
 };
 using Statements = std::vector<Statement>;
 
+/// Whether its daemon is needed for it. A router that saves its configuration writes an empty `bfd` block.
+inline bool does_something(const Statement& statement) {
+    return !statement.is_exit() && statement.text != "bfd" && !statement.starts_with("no");
+}
+
+/// A part of a daemon that is loaded only if its options say so.
+struct Module {
+    std::string_view keyword, daemon, name;
+};
+/// The one whose keyword is in the line, or null.
+const Module* module_named_by(std::string_view line);
+
 /// Blocks are told by their keywords, as FRR pays no heed to indentation.
 Statements parse_statements(std::string_view text);
 

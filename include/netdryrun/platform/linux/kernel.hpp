@@ -12,4 +12,9 @@ Pending<net::Kernel> read_kernel(Dialogue& dialogue);
 /// The node's `exec` lines, and the lines of the user's files that they name.
 std::vector<net::ConfigLine> setup_commands(const topology::Topology& topology, const topology::Node& node);
 
+/// Of this machine, which every node shares.
+inline bool kernel_has_mpls() {
+    return fs::exists("/proc/sys/net/mpls");
+}
+
 } // namespace netdryrun::platform::linux_host

@@ -11,7 +11,8 @@ struct Baseline {
     Strings left_out; ///< What could not be recorded. The file names it too.
 };
 
+/// `file` is where it will be saved.
 Baseline write_baseline(const diff::Snapshot& snapshot, const Survey& survey,
-                        const platform::LabDefinition& lab);
+                        const platform::LabDefinition& lab, const fs::path& file);
 
 } // namespace netdryrun::workflow

@@ -11,6 +11,7 @@ struct RecordRequest {
     Seconds timeout = default_rest_timeout;
     Options options;
     topology::LoadOptions load_options;
+    fs::path file; ///< The check file, unless that goes beside the topology.
 };
 
 struct Recording {
@@ -22,7 +23,10 @@ struct Recording {
     std::string outcome() const;
 };
 
-/// Writes a check file beside the topology. Throws Error if it cannot begin.
+/// Throws Error if the file exists, unless `force` allows that.
+void refuse_to_overwrite(const fs::path& file, bool force);
+
+/// Writes a check file for the topology. Throws Error if it cannot begin.
 Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, engine::Progress& progress,
                        Stop stop);
 
