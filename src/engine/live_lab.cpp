@@ -22,6 +22,23 @@ Task<> LiveLab::require_no_losses(Stop stop) {
         throw Error("during the run, {}", join_some(described, most_shown));
 }
 
+Task<> LiveLab::set_halted(std::string node, bool is_halted) {
+    const auto* control = control_of(node);
+    if (!control)
+        co_return;
+    const auto processes = co_await lab_.processes(node, Stop());
+    Strings kill{"kill", is_halted ? "-STOP" : "-CONT"};
+    for (const auto& process : processes)
+        if (platforms().at(node)->is_daemon(process.name) || control->is_watchdog(process.name))
+            kill.push_back(process.pid);
+    // The shell has it built in, and an image need not have the program.
+    const auto command = platform::Command::shell(shell_line(kill));
+    lab_.halted.insert(node);
+    co_await execute(node, command, Stop());
+    if (!is_halted)
+        lab_.halted.erase(node);
+}
+
 Task<Outcome> LiveLab::run_alone(const std::string& node, const platform::Command& command, Stop stop) {
     const platform::Commands alone{command};
     const auto replies = co_await lab_.run(node, alone, stop);

@@ -99,7 +99,7 @@ private:
 
     void ask_routers(const net::Query& query, net::Questions& questions) const {
         for (const auto& [node, own] : lab_.platforms())
-            if (own->routes() && own->answers(query) && !is_in(node, terms_.unread))
+            if (own->routes() && own->answers(query) && !is_in(node, terms_.unread) && !lab_.is_halted(node))
                 questions.push_back({node, query});
     }
 

@@ -16,6 +16,8 @@ Task<> Sampler::answer(const net::Question& question, Reading& reading) {
     platform::Dialogue dialogue(or_empty(facts_, node));
     bool is_unready = false;
     try {
+        if (lab_.halted.contains(node) && !platform::plain_host().answers(question.query))
+            throw platform::Unready("it is down");
         while (!own.read(question.query, dialogue, reading.state.nodes[node]))
             co_await run_wanted(node, dialogue);
     } catch (const platform::Unready& unready) {

@@ -129,3 +129,49 @@ def test_check_needs_consent_and_restores_the_lab_even_when_interrupted(netns):
     run.send_signal(signal.SIGINT)
     assert netns.finish(run, exit_status=130).status == "error"
     assert state() == before
+
+
+def test_a_router_in_a_container_goes_down_and_comes_back(docker):
+    frozen = {"type": "command", "node": "r2", "run": "cat /proc/[0-9]*/stat", "matches": r"\(watchfrr\) T"}
+    assert with_scenarios(docker.bgp((1, 2)), {"node_down": "r2", "checks": [{**UP, "state": "down"}, frozen]}).run().status == "passed"
+
+
+def test_each_node_goes_down_and_a_hosts_only_link_is_spared(netns):
+    netns.bgp(*RING, (3, 4)).host("h1", "ip addr add 10.1.0.2/24 dev eth1")
+    netns.link("r1:eth1", "h1:eth1")
+    reach, down = {**REACH, "timeout": 5}, session("r4", "10.0.34.3", state="down")
+    result = with_scenarios(netns, {"node_down": "each", "except": ["r1", "r4"], "checks": [reach]}, {"node_down": "r4", "checks": [down]},
+                            {"node_isolated": "each", "except": "r[1-3]", "checks": [down]},
+                            {"name": "only", "link_down": "each", "except": ["r2", "r1:to3"], "checks": [reach]}).run()
+    assert [(check["scenario"], check["passed"]) for check in result.report["checks"][1:]] == [
+        ("r2 down", False), ("r3 down", True), ("r4 down", False), ("r4 isolated", True), ("only: r3:to4 - r4:to3 down", True)]
+    assert "it is down" in result.verdicts[3] and not result.warnings("not_restored")
+
+
+def test_config_lines_and_communities_are_applied_and_taken_back(netns):
+    netns.bgp((1, 2)).configure(1, "route-map IN permit 10\n set local-preference 150\nexit")
+    netns.configure_bgp(1, "neighbor 10.0.12.2 route-map IN in", family="ipv4")
+    lines = ("route-map IN permit 10\n set local-preference 300\nroute-map NEW permit 5\n set metric 7\ninterface to2\n description new\n"
+             "router bgp 65001\n neighbor 10.0.12.2 description new\n address-family ipv4 unicast\n  no network 192.168.1.0/24\n")
+    tagged = {"node": "r2", "prefixes": "10.9.0.0/16", "communities": ["no-export", "65002:7", "65002:1:2"]}
+    result = with_scenarios(
+        netns,
+        {"config": {"node": "r1", "lines": lines}, "checks": [bgp_route("r1", "192.168.2.0/24", local_pref=300), route("r2", "192.168.1.0/24", present=False)]},
+        {"config": {"node": "r1", "lines": ["router bgp 65001", "no neighbor 10.0.12.2"]}, "checks": [session("r2", "10.0.12.1", state="down")]},
+        {"inject_routes": tagged, "checks": [bgp_route("r1", "10.9.0.0/16", local_pref=150, communities=tagged["communities"])]},
+        {"config": {"node": "r1", "lines": ["ip route 10.8.0.0/16 blackhole", "no such line"]}, "checks": [UP]},
+        {"config": {"node": "r1", "lines": ["router ospf"]}, "checks": [UP]},
+        {"config": {"node": "r1", "lines": ["route-map IN permit 10"]}, "checks": [UP]}).run()
+    assert all(verdict.startswith("pass") for verdict in result.verdicts[:5]) and not result.warnings("not_restored")
+    for verdict, reason in zip(result.verdicts[5:], ("rejected a line", "needs ospfd", "change nothing"), strict=True):
+        assert verdict.startswith("fail") and reason in verdict
+
+
+def test_a_lost_ecmp_member_is_blamed_on_its_scenario_and_a_tie_on_none(netns):
+    netns.bgp((1, 2), (2, 3), (3, 4), (1, 4))
+    far = ping("r1", "192.168.3.1", source="192.168.1.1")
+    assert with_scenarios(netns, {"link_down": "each", "except": "r3", "checks": [far]}).run().status == "passed"
+    netns.configure(1, "ip route 10.7.0.0/16 10.0.12.2\nip route 10.7.0.0/16 10.0.14.4")
+    damage = {"type": "command", "node": "r1", "run": "vtysh -c configure -c 'no ip route 10.7.0.0/16 10.0.14.4'; echo done", "contains": "done"}
+    result = with_scenarios(netns, {**CUT, "checks": [damage]}, {"node_isolated": "r4", "checks": [far]}, timeout=20).run()
+    assert "did not recover: the route to 10.7.0.0/16 changes on r1" in result.verdicts[1] and "not run" in result.verdicts[2]

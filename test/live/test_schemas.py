@@ -31,6 +31,7 @@ def test_the_schema_has_the_parsers_keys_and_choices(netns):
     assert keys(**UNKNOWN) == set(CHECK_FILE["properties"])
     assert keys(scenarios=[UNKNOWN]) == set(DEFINITIONS["scenario"]["properties"])
     assert keys(scenarios=[{"link_down": UNKNOWN}]) == set(DEFINITIONS["link"]["properties"])
+    assert keys(scenarios=[{"config": UNKNOWN}]) == set(DEFINITIONS["reconfiguration"]["properties"])
     assert keys(scenarios=[{"inject_routes": UNKNOWN}]) == set(DEFINITIONS["injection"]["properties"])
     types = listed(complaints(netns, checks=[{"type": "qqqq"}]), "is not one of")
     assert types == set(DEFINITIONS["check"]["properties"]["type"]["enum"])

@@ -17,6 +17,8 @@ public:
     /// `name` if the topology has such a node. Throws Error otherwise.
     std::string as_node(const std::string& name) const { return map_->as_node(name); }
 
+    const LabMap& map() const { return *map_; }
+
     /// Call it once `file` has the drivers that it names.
     void note_drivers();
 

@@ -45,6 +45,10 @@ public:
     /// Runs a platform's procedure on the node.
     Task<> perform(std::string node, const platform::Script::Procedure& procedure, Stop stop);
 
+    /// Freezes the node's routing daemons, so that they say no goodbye, or lets them go on.
+    Task<> set_halted(std::string node, bool is_halted);
+    bool is_halted(const std::string& node) const { return lab_.halted.contains(node); }
+
     /// Throws Error if a node or a daemon has died or restarted since the lab booted.
     Task<> require_no_losses(Stop stop);
 

@@ -66,6 +66,9 @@ public:
     /// What runs on each node: as its files say, unless its processes have shown more.
     platform::Platforms platforms;
 
+    /// The routers whose daemons a fault has stopped, and which therefore answer only as hosts do.
+    std::set<std::string> halted;
+
     /// Says which files the lab booted with. `deploy` stores it with the lab, and `attach` brings it back.
     std::string boot_record;
     /// Instead, for a lab that another program deployed.

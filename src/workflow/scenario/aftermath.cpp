@@ -1,5 +1,6 @@
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
+#include "netdryrun/diff/difference.hpp"
 #include "netdryrun/topology/segments.hpp"
 
 #include <fmt/format.h>
@@ -58,6 +59,18 @@ private:
     topology::Segments whole_, cut_, whole_routed_, cut_routed_;
 };
 
+// Whether the best path is still there, and has lost to one that policy likes no better.
+bool has_lost_a_tie(const net::Paths& before, const net::Paths& now) {
+    const auto was = std::ranges::find_if(before, &net::Path::best), is = std::ranges::find_if(now, &net::Path::best);
+    if (was == before.end() || is == now.end() || was->from == is->from)
+        return false;
+    const auto is_the_old_one = [&](const net::Path& path) {
+        return path.usable && diff::attributes_of(path) == diff::attributes_of(*was);
+    };
+    return std::ranges::any_of(now, is_the_old_one) && was->local_pref == is->local_pref &&
+           words(was->as_path).size() == words(is->as_path).size();
+}
+
 } // namespace
 
 Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
@@ -102,6 +115,24 @@ Strings lost_since(const net::LabState& before, const net::LabState& now) {
                 lost.push_back(fmt::format("{} on {}:{} has lost a neighbor", protocol, node, interface));
     }
     return lost;
+}
+
+Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
+    auto found = diff::differences(before.routers, now.routers);
+    std::set<net::Prefix> tied;
+    for (const auto& difference : found) {
+        const auto& change = *difference.change;
+        const auto paths_in = [&](const diff::Snapshot& snapshot) {
+            return or_empty(snapshot.routers, change.node).about(change.vrf, difference.prefix).paths;
+        };
+        if (change.aspect == diff::Aspect::best_path && has_lost_a_tie(paths_in(before), paths_in(now)))
+            tied.insert(difference.prefix);
+    }
+    std::erase_if(found, [&](const diff::Difference& difference) { return tied.contains(difference.prefix); });
+    Strings changes;
+    for (const auto& headline : diff::headlines_of(diff::grouped(std::move(found))))
+        changes.push_back(headline.summary());
+    return changes;
 }
 
 } // namespace netdryrun::workflow

@@ -7,9 +7,11 @@ namespace {
 
 class LinkFailure final : public Fault {
 public:
-    LinkFailure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts) : lab_(lab), cuts_(cuts) {}
+    LinkFailure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts, Strings halted) : lab_(lab), cuts_(cuts), halted_(std::move(halted)) {}
 
     Task<> apply(const net::LabState& before) override {
+        for (const auto& node : halted_)
+            co_await lab_.set_halted(node, true);
         for (const auto& cut : cuts_) {
             const auto& ports = before.of(cut.node).ports;
             const topology::Endpoint end{cut.node, net::kernel_name(ports, cut.interface)};
@@ -27,6 +29,8 @@ public:
     }
 
     Task<> undo() override {
+        for (const auto& node : halted_)
+            co_await lab_.set_halted(node, false);
         const auto bring_up = [this](const auto& entry) { return restore(entry.first, entry.second); };
         co_await process::for_each(taken_down_, bring_up);
     }
@@ -53,13 +57,14 @@ private:
 
     engine::LiveLab& lab_;
     const std::vector<topology::Endpoint>& cuts_;
+    Strings halted_;
     std::vector<std::pair<topology::Endpoint, std::vector<Strings>>> taken_down_;
 };
 
 } // namespace
 
-std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts) {
-    return std::make_unique<LinkFailure>(lab, cuts);
+std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts, Strings halted) {
+    return std::make_unique<LinkFailure>(lab, cuts, std::move(halted));
 }
 
 } // namespace netdryrun::workflow

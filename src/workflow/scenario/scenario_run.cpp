@@ -1,8 +1,8 @@
 #include "netdryrun/workflow/scenario/scenario_run.hpp"
 
 #include "netdryrun/engine/checking.hpp"
-#include "netdryrun/workflow/scenario/aftermath.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
+#include "netdryrun/workflow/scenario/healthy_state.hpp"
 #include "netdryrun/workflow/scenario/recovery.hpp"
 
 namespace netdryrun::workflow {
@@ -24,8 +24,10 @@ public:
         // Routes first, so that they can be seen to leave before a cut takes their session away.
         for (const auto& injection : scenario_.injections)
             faults_.push_back(make_route_injection(lab, injection, faults_.size() + 1));
+        for (const auto& change : scenario_.reconfigurations)
+            faults_.push_back(make_reconfiguration(lab, change));
         if (!scenario_.cuts.empty())
-            faults_.push_back(make_link_failure(lab, scenario_.cuts));
+            faults_.push_back(make_link_failure(lab, scenario_.cuts, scenario_.halted));
     }
 
     Task<std::string> perform() {
@@ -82,20 +84,19 @@ private:
     }
 
     Task<> note_state_before() {
-        auto steady = terms(job_.file.timeout);
-        steady.with_wiring = true;
-        auto rest = co_await engine::await_rest(lab_, steady, progress_, stop_);
-        before_ = std::move(rest.last_look.state);
-        if (!rest.restless.empty() && !stop_.stop_requested())
+        const auto steady = terms(job_.file.timeout);
+        co_await before_.take(lab_, steady, progress_, stop_);
+        const auto& restless = before_.snapshot().restless;
+        if (!restless.empty() && !stop_.stop_requested())
             job_.warnings.push_back({"not_quiet", "",
                                      fmt::format("the lab was not at rest before '{}': {}", scenario_.name,
-                                                 join_some(rest.restless))});
+                                                 join_some(restless))});
     }
 
     Task<> test() {
         announce("applying the fault");
         try {
-            require_readable(before_);
+            require_readable(before_.state());
             for (const auto& fault : faults_)
                 if (!stop_.stop_requested())
                     co_await apply(*fault);
@@ -119,20 +120,20 @@ private:
 
     Task<> apply(Fault& fault) {
         const auto fault_time = lab_.now();
-        co_await fault.apply(before_);
+        co_await fault.apply(before_.state());
         process::ChildStop proven(stop_);
         auto proof = process::finally(prove(fault), [&] { proven.request(); });
         co_await process::both(std::move(proof), recovery_.run(fault_time, proven.token()));
     }
 
     Task<Strings> note_unproven(Fault& fault, const net::LabState& now) {
-        unproven_ = co_await fault.unproven(before_, now);
+        unproven_ = co_await fault.unproven(before_.state(), now);
         co_return unproven_;
     }
 
     Task<> prove(Fault& fault) {
         // A far end may need BGP's whole hold time to notice.
-        auto proof = terms(job_.file.timeout + longest_hold_time(before_) * !scenario_.cuts.empty());
+        auto proof = terms(job_.file.timeout + longest_hold_time(before_.state()) * !scenario_.cuts.empty());
         // A route from before the fault can outlive a check's window while its withdrawal is held back.
         proof.window = engine::shortest_hold(scenario_.checks, lab_.timers());
         proof.meant_down = [](const auto& /*node*/, const auto& /*session*/) { return true; };
@@ -160,36 +161,10 @@ private:
     }
 
     Task<> await_return(engine::LiveLab& lab, Seconds patience, Stop stop) {
-        constexpr Seconds nudge_after{5};
-        auto restored = terms(patience);
-        bool has_nudged = false;
-        restored.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
-            return reset_sessions(now, lab.now() - restored.start >= nudge_after &&
-                                           !std::exchange(has_nudged, true));
-        };
-        const auto rest = co_await engine::await_rest(lab, restored, progress_, stop);
-        if (const auto lost = lost_since(before_, rest.last_look.state);
-            !lost.empty() && !stop.stop_requested())
-            trouble_ = join_some(lost);
-    }
-
-    // A session that a prefix limit holds down stays so until it is reset. Any other would wait out its
-    // connect retry timer. Gives what is still lost.
-    Task<Strings> reset_sessions(const net::LabState& now, bool all_that_are_down) {
-        for (const auto& entry : before_.nodes) {
-            const auto* control = lab_.control_of(entry.first);
-            for (const auto& earlier : entry.second.sessions) {
-                const auto* session = now.find(entry.first, earlier);
-                if (!control || !session || !earlier.established() || session->established() ||
-                    !(session->held_by_prefix_limit || all_that_are_down))
-                    continue;
-                const platform::Script::Procedure reset = [&](platform::Script& script) {
-                    script.run(control->reset(*session));
-                };
-                co_await lab_.perform(entry.first, reset, Stop());
-            }
-        }
-        co_return lost_since(before_, now);
+        const auto restored = terms(patience);
+        const auto changes = co_await before_.await_return(lab, restored, progress_, stop);
+        if (!changes.empty() && !stop.stop_requested() && trouble_.empty())
+            trouble_ = join_some(changes);
     }
 
     Task<> repeat_positive_checks() {
@@ -205,7 +180,7 @@ private:
     Stop stop_;
     RecoveryTimer recovery_;
     std::vector<std::unique_ptr<Fault>> faults_;
-    net::LabState before_;
+    HealthyState before_;
     Strings unproven_;
     std::string trouble_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "netdryrun/diff/snapshot.hpp"
 #include "netdryrun/net/state.hpp"
 #include "netdryrun/topology/topology.hpp"
 
@@ -13,5 +14,9 @@ Strings survivors_of_cut(const topology::Topology& topology, const std::vector<t
 
 /// The sessions and adjacencies that were up before and are not now, each as a phrase.
 Strings lost_since(const net::LabState& before, const net::LabState& now);
+
+/// All that is not as it was, each as a phrase. A BGP tie goes to the older path, so a fault may well leave
+/// it with another winner; that, and what follows from it, is no change.
+Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now);
 
 } // namespace netdryrun::workflow

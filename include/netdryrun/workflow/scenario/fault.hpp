@@ -20,7 +20,10 @@ public:
     virtual Task<> undo() = 0;
 };
 
-std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts);
+/// The `halted` nodes' daemons stop before the links go.
+std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts,
+                                         Strings halted = {});
+std::unique_ptr<Fault> make_reconfiguration(engine::LiveLab& lab, const platform::Reconfiguration& change);
 std::unique_ptr<Fault> make_route_injection(engine::LiveLab& lab, const platform::Injection& injection,
                                             std::size_t number);
 
