@@ -95,9 +95,15 @@ int compare(const Settings& settings) {
     if (!settings.draft.empty() && !settings.force && fs::exists(settings.draft))
         throw Error("{} exists; --force replaces it", settings.draft);
 
-    const workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
+    if (!settings.deep && (settings.shard || settings.parallel > 1))
+        throw Error("--parallel and --shard spread the trials of --deep, and need it");
+
+    workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
                                               settings.intent,        settings.exclude,      settings.timeout,
-                                              settings.options,       load_options(),        settings.boots};
+                                              settings.options,       load_options(), settings.boots};
+    request.is_deep = settings.deep;
+    request.shard = settings.shard.value_or(report::Shard());
+    request.options.lab_copies = settings.parallel;
     Console console;
     const int signal = run_shown(workflow::compare_labs, request, settings, "compare", console, comparison);
     report::Documents draft;

@@ -47,6 +47,10 @@ Strings topics_of(const Change& change) {
                                                               : or_empty(by_attribute, change.attribute);
     case Aspect::route:
         return {"cost", "metric", "path", "route "};
+    case Aspect::offer:
+        return change.names.at(1) == "flood" ? Strings{"maximum-prefix"} : Strings{"permit", "deny", "match", " in "};
+    case Aspect::leak:
+        return {"communit", "match", " out "};
     case Aspect::appears:
     case Aspect::disappears:
         return {"redistribute", "permit", "deny", "match", "route-map", "-list", "originate", "reflector"};

@@ -77,48 +77,6 @@ bool is_lured(const Walk& walk) {
     return std::ranges::count(walk.steps, walk.steps.back().route, &Walk::Step::route) > 1;
 }
 
-std::string describe(const net::Delivery& delivery) {
-    if (!delivery.is_delivered())
-        return "no answer";
-    return fmt::format(
-        "pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
-        delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
-        net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
-}
-
-// Null unless it differs. Each side chose its own sizes, so only a loss that the other disproves counts.
-const char* way_between(const net::Delivery& before, const net::Delivery& after) {
-    if (before.is_delivered() != after.is_delivered())
-        return after.is_delivered() ? "delivered" : "lost";
-    if (after.smallest_lost > 0 && after.smallest_lost <= before.largest &&
-        (before.smallest_lost == 0 || after.smallest_lost < before.smallest_lost))
-        return "limited";
-    return before.has_tcp && !after.has_tcp ? "filtered" : nullptr;
-}
-
-// For each prefix that any kernel has, the first address that no longer one takes from it.
-std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& before, const Snapshot& after) {
-    std::set<net::Prefix> prefixes;
-    for (const auto* nodes : {&before.routers, &before.hosts, &after.routers, &after.hosts})
-        for (const auto& [name, node] : *nodes)
-            for (const auto& [id, table] : node.kernel_routing.tables)
-                for (const auto& [prefix, state] : table)
-                    if (const auto& first = prefix.address();
-                        !first.is_link_local() && !first.is_loopback() && !first.is_generated())
-                        prefixes.insert(prefix);
-    std::vector<std::pair<net::Prefix, net::Address>> samples;
-    for (auto outer = prefixes.begin(); outer != prefixes.end(); ++outer) {
-        std::optional free = outer->address();
-        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free;
-             ++inner)
-            if (inner->contains(*free))
-                free = inner->next() ? std::optional(inner->next()->address()) : std::nullopt;
-        if (free && outer->contains(*free))
-            samples.emplace_back(*outer, *free);
-    }
-    return samples;
-}
-
 class DataPlaneComparer {
 public:
     DataPlaneComparer(const Snapshot& before, const Snapshot& after, const Differences& found)
@@ -134,7 +92,7 @@ public:
             if (const auto is = after_.traffic.find(flow); is != after_.traffic.end())
                 compare(flow, was, is->second);
             else if (was.is_delivered() && after_.owns(flow.node, flow.source) && is_gone(flow.target))
-                add(Aspect::traffic, flow.node, host_prefix(flow.target), "lost", describe(was),
+                add(Aspect::traffic, flow.node, host_prefix(flow.target), "lost", describe_delivery(was),
                     "no node has that address",
                     routes_.is_withdrawn_anywhere(flow.target) ? Note::consequence : Note::none);
         }
@@ -194,7 +152,7 @@ private:
     }
 
     void compare(const net::Flow& flow, const net::Delivery& was, const net::Delivery& is) {
-        const auto* way = way_between(was, is);
+        const auto* way = change_in_delivery(was, is);
         if (!way)
             return;
         const auto there = Walker(after_, flow.target, flow.source).from(flow.node);
@@ -205,10 +163,9 @@ private:
             (is_expected(there, flow.target) || (!there.is_lost() && is_expected(back, flow.source))))
             note = Note::consequence;
         const auto from = "from " + flow.source.str() + ", ";
-        add(Aspect::traffic, flow.node, host_prefix(flow.target), way, from + describe(was),
-            fmt::format("{}{}; it goes {}{}", from, describe(is), there.str(),
-                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str()
-                                                                       : ""),
+        add(Aspect::traffic, flow.node, host_prefix(flow.target), way, from + describe_delivery(was),
+            fmt::format("{}{}; it goes {}{}", from, describe_delivery(is), there.str(),
+                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str() : ""),
             note);
     }
 
@@ -235,6 +192,45 @@ private:
 };
 
 } // namespace
+
+std::string describe_delivery(const net::Delivery& delivery) {
+    if (!delivery.is_delivered())
+        return "no answer";
+    return fmt::format("pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
+                       delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
+                       net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
+}
+
+// Each side chose its own sizes, so only a loss that the other disproves counts.
+const char* change_in_delivery(const net::Delivery& before, const net::Delivery& after) {
+    if (before.is_delivered() != after.is_delivered())
+        return after.is_delivered() ? "delivered" : "lost";
+    if (after.smallest_lost > 0 && after.smallest_lost <= before.largest &&
+        (before.smallest_lost == 0 || after.smallest_lost < before.smallest_lost))
+        return "limited";
+    return before.has_tcp && !after.has_tcp ? "filtered" : nullptr;
+}
+
+std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& before, const Snapshot& after) {
+    std::set<net::Prefix> prefixes;
+    for (const auto* nodes : {&before.routers, &before.hosts, &after.routers, &after.hosts})
+        for (const auto& [name, node] : *nodes)
+            for (const auto& [id, table] : node.kernel_routing.tables)
+                for (const auto& [prefix, state] : table)
+                    if (const auto& first = prefix.address();
+                        !first.is_link_local() && !first.is_loopback() && !first.is_generated())
+                        prefixes.insert(prefix);
+    std::vector<std::pair<net::Prefix, net::Address>> samples;
+    for (auto outer = prefixes.begin(); outer != prefixes.end(); ++outer) {
+        std::optional free = outer->address();
+        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free; ++inner)
+            if (inner->contains(*free))
+                free = inner->next() ? std::optional(inner->next()->address()) : std::nullopt;
+        if (free && outer->contains(*free))
+            samples.emplace_back(*outer, *free);
+    }
+    return samples;
+}
 
 void compare_data_planes(const Snapshot& before, const Snapshot& after, Differences& found) {
     DataPlaneComparer comparer(before, after, found);

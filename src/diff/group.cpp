@@ -60,7 +60,7 @@ std::string Group::summary(std::size_t more) const {
     Strings nodes;
     for (const auto& member : members)
         nodes.push_back(member.change->node);
-    const auto* kind = change.aspect == Aspect::traffic ? "node" : "router";
+    const auto* kind = change.aspect == Aspect::traffic || change.aspect == Aspect::failure ? "node" : "router";
     const auto where = nodes.size() > 3 ? counted(nodes.size(), kind) + ": " + join_some(nodes) : join(nodes);
     const auto others = more == 0 ? "" : " and " + counted(more, "more prefix", "more prefixes");
     const auto prefix = members.front().subject() + others + net::in_vrf(change.vrf) +
@@ -102,10 +102,13 @@ std::vector<Headline> headlines_of(const std::vector<Group>& groups) {
         auto exact = folded(groups, true);
         return exact.size() <= most_headlines ? exact : folded(groups, false);
     }
-    std::vector<Headline> headlines;
-    headlines.reserve(groups.size());
-    for (const auto& group : groups)
-        headlines.push_back({group, headlines.size()});
+    // One failure takes many destinations with it.
+    auto headlines = folded(groups, false);
+    std::erase_if(headlines, [](const Headline& headline) { return headline.first.first().aspect != Aspect::failure; });
+    for (std::size_t place = 0; place < groups.size(); ++place)
+        if (groups[place].first().aspect != Aspect::failure)
+            headlines.push_back({groups[place], place});
+    std::ranges::sort(headlines, {}, &Headline::place);
     return headlines;
 }
 

@@ -12,6 +12,8 @@ std::string as_words(const std::string& text) {
 } // namespace
 
 std::span<const Subject> subjects() {
+    static const Subject::Field offered_route{
+        "route", nullptr, {"default", "bogon", "too_long", "stranger", "own", "flood"}};
     static const std::vector<Subject> all{
         {Aspect::session,
          "session",
@@ -57,7 +59,23 @@ std::span<const Subject> subjects() {
          {},
          {"lost", "limited", "filtered", "delivered"},
          "traffic to {prefix} {goes} from {nodes}",
-         "to"}};
+         "to"},
+        {Aspect::failure,
+         "failure",
+         {{"of"}},
+         {"lost", "limited", "filtered", "looping"},
+         "if {of} fails, traffic to {prefix} {goes} from {nodes}",
+         "to"},
+        {Aspect::offer,
+         "offer",
+         {{"from"}, offered_route},
+         {"accepted"},
+         "if {from} offers {route} routes, they are now accepted by {nodes}"},
+        {Aspect::leak,
+         "leak",
+         {{"from"}, offered_route, {"to"}},
+         {"passed_on"},
+         "if {from} offers {route} routes, they are now passed on to {to} by {nodes}"}};
     return all;
 }
 

@@ -138,7 +138,7 @@ private:
         // Loose ends cost more to look into. That is of use only once all else is still, and then once.
         const auto moved = history_.note_movement(state);
         const bool is_decisive = moved.empty() && !history_.still_since();
-        const bool sorts_out = is_decisive && has_loose_ends(state);
+        const bool sorts_out = is_decisive && terms_.awaits_loose_ends && has_loose_ends(state);
         if (sorts_out || with_tables || terms_.with_wiring)
             co_await read_wiring(lab_, reading);
         LooseEnds ends;

@@ -46,6 +46,7 @@ Task<boost::json::object> compare_labs(Call& call) {
                                         .options = workspace.options,
                                         .load_options = workspace.load_options};
     request.options.allow_boot_errors = call.flag("allow_boot_errors");
+    request.is_deep = call.flag("deep");
     if (call.arguments.contains("before"))
         request.before = call.path("before");
     if (call.arguments.contains("intent"))

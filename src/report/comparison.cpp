@@ -42,6 +42,8 @@ Strings Comparison::gaps() const {
         for (const auto& gap : side->snapshot.gaps)
             if (!gap.is_among(excluded) && !is_in(gap.str(), found))
                 found.push_back(gap.str());
+    if (deep)
+        std::ranges::copy(deep->troubles(), std::back_inserter(found));
     return found;
 }
 
@@ -63,9 +65,10 @@ std::size_t Comparison::undeclared() const {
 }
 
 void Comparison::take(diff::Differences found, const diff::Edits& edits) {
-    const auto noted = std::ranges::stable_partition(found, [](const diff::Difference& difference) {
-        return difference.declared || !difference.is_noted();
-    });
+    if (deep)
+        std::ranges::copy(deep->differences, std::back_inserter(found));
+    const auto noted = std::ranges::stable_partition(
+        found, [](const diff::Difference& difference) { return difference.declared || !difference.is_noted(); });
     notes = headlines_of(diff::grouped({noted.begin(), noted.end()}));
     found.erase(noted.begin(), noted.end());
     for (auto& difference : found)
@@ -145,6 +148,8 @@ std::string Comparison::outcome() const {
                                     differences.size() - undeclared())};
     if (!unmet_intent.empty())
         parts.push_back(counted(unmet_intent.size(), "declared change") + " did not happen");
+    if (deep)
+        parts.push_back(deep->outcome());
     if (!after.report.checks.empty())
         parts.push_back(after.report.outcome());
     return join(parts, "; ") + left_out;

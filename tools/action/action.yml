@@ -30,6 +30,9 @@ inputs:
     description: Compare with the lab at this git revision, which the checkout must have.
   before:
     description: Compare with this lab.
+  deep:
+    description: For a comparison, also fail each link and router, and offer new routes from each eBGP neighbor.
+    default: "false"
   intent:
     description: For a comparison, the file that declares what should change.
   exclude:
@@ -100,6 +103,7 @@ runs:
         INPUT_ALLOW_BOOT_ERRORS: ${{ inputs.allow-boot-errors }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_BEFORE: ${{ inputs.before }}
+        INPUT_DEEP: ${{ inputs.deep }}
         INPUT_INTENT: ${{ inputs.intent }}
         INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_MUTATE: ${{ inputs.mutate }}

@@ -36,6 +36,7 @@ struct Settings {
     Seconds timeout = workflow::default_rest_timeout;
     std::size_t boots = workflow::default_most_boots;
     bool force = false;
+    bool deep = false;
 
     std::string output;     ///< For `init`.
     std::string root = "."; ///< For `mcp`.

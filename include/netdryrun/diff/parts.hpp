@@ -27,6 +27,12 @@ void compare_tables(const Change& place, const net::Table& before, const net::Ta
 void compare_bfd(const NodeSides& node, const Snapshot& before, Differences& found);
 void compare_data_planes(const Snapshot& before, const Snapshot& after, Differences& found);
 
+std::string describe_delivery(const net::Delivery& delivery);
+/// The way that a flow's traffic goes, as an intent file names it. Null unless it differs.
+const char* change_in_delivery(const net::Delivery& before, const net::Delivery& after);
+/// For each prefix that any kernel has, the first address that no longer one takes from it.
+std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& before, const Snapshot& after);
+
 template <class Map>
 std::set<typename Map::key_type> keys_of_both(const Map& a, const Map& b) {
     std::set<typename Map::key_type> keys;

@@ -22,6 +22,10 @@ enum class Aspect {
     evpn_route,
     traffic, ///< From the node to the prefix.
     loop,    ///< No line can declare one.
+    // Only `--deep` shows these.
+    failure, ///< Traffic from the node to the prefix, while a link or a router is down.
+    offer,   ///< The node accepts routes that a neighbor does not announce today.
+    leak,    ///< It passes such routes on.
 };
 
 /// An aspect that an intent file declares as `{KEY: {node: …, FIELD: …}, goes: WAY}`.

@@ -2,6 +2,7 @@
 
 #include "netdryrun/diff/edit.hpp"
 #include "netdryrun/diff/intent.hpp"
+#include "netdryrun/report/deep_run.hpp"
 #include "netdryrun/report/report.hpp"
 
 namespace netdryrun::report {
@@ -34,6 +35,7 @@ struct Comparison {
     std::vector<diff::Headline> headlines;
     std::vector<diff::Headline> notes; ///< What differs, and needs no declaration.
     Strings unmet_intent;
+    std::optional<DeepRun> deep; ///< `take` adds its differences.
     std::vector<Warning> warnings;
 
     /// Fills in the differences, their whys, the headlines and the notes. It touches nothing else, and can

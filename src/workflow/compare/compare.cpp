@@ -5,6 +5,7 @@
 #include "netdryrun/process/thread.hpp"
 #include "netdryrun/workflow/compare/further_boots.hpp"
 #include "netdryrun/workflow/compare/git_tree.hpp"
+#include "netdryrun/workflow/deep/deep.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/scenario/queue.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
@@ -56,6 +57,7 @@ public:
             progress_.enter("booting both labs");
             co_await process::both(examine(before_, result_.before), examine(after_, result_.after));
             co_await confirm();
+            co_await run_trials();
         } catch (const std::exception& error) {
             result_.error = error.what();
         }
@@ -97,6 +99,8 @@ private:
         result_.intent_file = request_.intent.string();
         result_.intent_sha256 = sha256(bytes);
         intent_ = diff::parse_intent(bytes, result_.intent_file, nodes);
+        std::ranges::copy_if(intent_, std::back_inserter(deep_intent_), needs_trials);
+        std::erase_if(intent_, needs_trials);
     }
 
     Task<> load_base() {
@@ -208,6 +212,22 @@ private:
         co_await process::on_thread(take);
     }
 
+    // A lab that is not at rest has no healthy state to start from, and cannot pass anyway.
+    Task<> run_trials() {
+        const Version before{before_.file.lab, result_.before.snapshot}, after{after_.file.lab, result_.after.snapshot};
+        if (!request_.is_deep || !is_compared_ || stop_.requested() || !before.snapshot.restless.empty() ||
+            !after.snapshot.restless.empty())
+            co_return;
+        const auto began = process::steady_now();
+        result_.deep = co_await compare_deeply(request_, before, after, deep_intent_, labs_, progress_, stop_.token());
+        for (auto* side : {&result_.before, &result_.after})
+            side->report.real_duration += process::steady_now() - began;
+        std::ranges::copy(result_.deep->unmet_intent, std::back_inserter(result_.unmet_intent));
+        std::ranges::copy(result_.deep->warnings, std::back_inserter(result_.warnings));
+        const auto take = [&] { result_.take(confirmation_->findings(), edits_); };
+        co_await process::on_thread(take);
+    }
+
     Task<> run_own_checks(Party& party, report::Report& report, engine::LiveLab& lab, Stop stop) {
         co_await list_session_checks(lab, party.file, report, stop);
         const engine::CheckRun run{party.file.checks, report.checks, report.warnings, party.file.timeout};
@@ -246,7 +266,7 @@ private:
     process::ChildStop stop_;
     std::optional<GitTree> git_;
     Party before_{"BEFORE"}, after_{"AFTER"};
-    diff::Intent intent_;
+    diff::Intent intent_, deep_intent_;
     diff::Edits edits_;
     std::optional<diff::Confirmation> confirmation_;
     bool is_compared_ = false;

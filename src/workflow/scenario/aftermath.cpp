@@ -1,5 +1,6 @@
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
+#include "netdryrun/base/error.hpp"
 #include "netdryrun/diff/difference.hpp"
 #include "netdryrun/topology/segments.hpp"
 
@@ -73,6 +74,22 @@ bool has_lost_a_tie(const net::Paths& before, const net::Paths& now) {
 
 } // namespace
 
+void require_readable(const net::LabState& state) {
+    if (!state.unreadable.empty())
+        throw Error("{} cannot be read: {}", state.unreadable.begin()->first, state.unreadable.begin()->second);
+}
+
+std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
+                                          const std::vector<topology::Endpoint>& cuts, const net::LabState& before) {
+    const CutReview review(topology, cuts, before);
+    std::vector<SessionEnd> severed;
+    for (const auto& [node, own] : before.nodes)
+        for (const auto& session : own.sessions)
+            if (review.runs_over_cut(node, session))
+                severed.emplace_back(node, &session);
+    return severed;
+}
+
 Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
                          const net::LabState& before, const net::LabState& now) {
     Strings survivors;
@@ -82,14 +99,18 @@ Strings survivors_of_cut(const topology::Topology& topology, const std::vector<t
             port == ports.end() || port->second.has_carrier)
             survivors.push_back(end.str() + " is not seen down");
     }
+    std::ranges::move(neighbors_over_cut(topology, cuts, before, now), std::back_inserter(survivors));
+    return survivors;
+}
+
+Strings neighbors_over_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
+                           const net::LabState& before, const net::LabState& now) {
+    Strings survivors;
+    for (const auto& [node, session] : sessions_over_cut(topology, cuts, before))
+        if (const auto* current = now.find(node, *session); current && current->established())
+            survivors.push_back(net::session_name(node, *session) + " is still established");
 
     const CutReview review(topology, cuts, before);
-    for (const auto& [node, own] : before.nodes)
-        for (const auto& session : own.sessions)
-            if (const auto* current = now.find(node, session);
-                current && current->established() && review.runs_over_cut(node, session))
-                survivors.push_back(net::session_name(node, session) + " is still established");
-
     for (const auto& [node, own] : now.nodes) {
         for (const auto& [protocol, interface, neighbor] : own.igp.adjacencies) {
             const auto heard = own.igp.neighbors_on(protocol, interface);
@@ -118,7 +139,7 @@ Strings lost_since(const net::LabState& before, const net::LabState& now) {
 }
 
 Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
-    auto found = diff::differences(before.routers, now.routers);
+    auto found = diff::differences(before, now);
     std::set<net::Prefix> tied;
     for (const auto& difference : found) {
         const auto& change = *difference.change;
@@ -128,8 +149,11 @@ Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
         if (change.aspect == diff::Aspect::best_path && has_lost_a_tie(paths_in(before), paths_in(now)))
             tied.insert(difference.prefix);
     }
-    std::erase_if(found, [&](const diff::Difference& difference) { return tied.contains(difference.prefix); });
+    std::erase_if(found, [&](const diff::Difference& difference) { return difference.is_noted() || (difference.has_prefix() && tied.contains(difference.prefix)); });
     Strings changes;
+    for (const auto& node : now.unread)
+        if (!before.is_blind_to(node))
+            changes.push_back(node + " cannot be read");
     for (const auto& headline : diff::headlines_of(diff::grouped(std::move(found))))
         changes.push_back(headline.summary());
     return changes;

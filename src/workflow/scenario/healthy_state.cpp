@@ -1,5 +1,6 @@
 #include "netdryrun/workflow/scenario/healthy_state.hpp"
 
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/workflow/capture.hpp"
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
@@ -7,7 +8,10 @@ namespace netdryrun::workflow {
 namespace {
 
 Task<diff::Snapshot> whole_state(engine::LiveLab& lab, engine::Rest rest, const Strings& excluded) {
-    co_return snapshot_of(std::move(rest), lab, excluded);
+    const auto take = [&] { return snapshot_of(std::move(rest), lab, excluded); };
+    auto snapshot = co_await process::on_thread(take);
+    co_await complete_snapshot(lab, snapshot, excluded);
+    co_return snapshot;
 }
 
 } // namespace
@@ -24,26 +28,48 @@ Task<> HealthyState::take(engine::LiveLab& lab, engine::RestTerms terms, engine:
 
 Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms terms,
                                          engine::Progress& progress, Stop stop) const {
-    constexpr Seconds nudge_after{5}, between_readings{10};
-    const auto nudge_at = terms.start + nudge_after;
-    bool has_nudged = false;
+    constexpr Seconds between_readings{10};
     terms.with_tables = true;
-    terms.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
-        return revive_sessions(lab, now, lab.now() >= nudge_at && !std::exchange(has_nudged, true));
-    };
     while (true) {
-        auto rest = co_await engine::await_rest(lab, terms, progress, stop);
+        auto rest = co_await await_neighbors(lab, terms, progress, stop);
         auto changes = lost_since(state_, rest.last_look.state);
-        if (!changes.empty() || stop.stop_requested())
+        // A lab that was not at rest had no one state to return to.
+        if (!changes.empty() || !snapshot_.restless.empty() || stop.stop_requested())
             co_return changes;
         const auto now = co_await whole_state(lab, std::move(rest), terms.unread);
-        changes = changes_since(snapshot_, now);
+        const auto compare = [&] { return changes_since(snapshot_, now); };
+        changes = co_await process::on_thread(compare);
         if (changes.empty() || lab.now() >= terms.deadline)
             co_return changes;
         // A timer that no router shows may yet bring the rest back.
         terms.start = lab.now();
         terms.not_before = std::min(terms.start + between_readings, terms.deadline);
     }
+}
+
+Task<Strings> HealthyState::await_forwarding(engine::LiveLab& lab, engine::RestTerms terms,
+                                             engine::Progress& progress, Stop stop) const {
+    const auto rest = co_await await_neighbors(lab, terms, progress, stop);
+    const auto kernels = co_await read_kernel_tables(lab, snapshot_);
+    const auto is_as_before = [this](const auto& entry) {
+        return entry.second.kernel_routing.tables == snapshot_.node(entry.first).kernel_routing.tables;
+    };
+    if (rest.restless.empty() && std::ranges::all_of(kernels.state.nodes, is_as_before))
+        co_return Strings();
+    terms.start = lab.now();
+    co_return co_await await_return(lab, terms, progress, stop);
+}
+
+Task<engine::Rest> HealthyState::await_neighbors(engine::LiveLab& lab, engine::RestTerms terms,
+                                                 engine::Progress& progress, Stop stop) const {
+    constexpr Seconds nudge_after{5};
+    const auto nudge_at = terms.start + nudge_after;
+    bool has_nudged = false;
+    terms.awaits_loose_ends = false; // What was up is awaited, and nothing else.
+    terms.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
+        return revive_sessions(lab, now, lab.now() >= nudge_at && !std::exchange(has_nudged, true));
+    };
+    co_return co_await engine::await_rest(lab, terms, progress, stop);
 }
 
 // A session that a prefix limit holds down stays so until it is reset. Any other would wait out its connect
@@ -59,6 +85,19 @@ Task<Strings> HealthyState::revive_sessions(engine::LiveLab& lab, const net::Lab
         }
     }
     co_return lost_since(state_, now);
+}
+
+Task<engine::Reading> read_kernel_tables(engine::LiveLab& lab, const diff::Snapshot& snapshot) {
+    net::Questions questions;
+    for (const auto* nodes : {&snapshot.routers, &snapshot.hosts})
+        for (const auto& [name, node] : *nodes)
+            if (!node.kernel_routing.tables.empty())
+                questions.push_back({name, net::KernelRoutingQuery()});
+    engine::Reading reading;
+    co_await lab.read(questions, reading);
+    for (auto& [name, node] : reading.state.nodes)
+        diff::normalize(node.kernel_routing, lab.topology(), *lab.topology().find(name));
+    co_return reading;
 }
 
 Task<> reset_session(engine::LiveLab& lab, const std::string& node, const net::Session& session) {

@@ -1,6 +1,7 @@
 #include "netdryrun/workflow/scenario/scenario_run.hpp"
 
 #include "netdryrun/engine/checking.hpp"
+#include "netdryrun/workflow/scenario/aftermath.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
 #include "netdryrun/workflow/scenario/healthy_state.hpp"
 #include "netdryrun/workflow/scenario/recovery.hpp"
@@ -110,12 +111,6 @@ private:
         co_await engine::run_checks(lab_, run, progress_, stop_);
         for (std::size_t i = 0; i < job_.results.size(); ++i)
             recovery_.fill_in(i, job_.results[i]);
-    }
-
-    static void require_readable(const net::LabState& state) {
-        if (!state.unreadable.empty())
-            throw Error("{} cannot be read: {}", state.unreadable.begin()->first,
-                        state.unreadable.begin()->second);
     }
 
     Task<> apply(Fault& fault) {

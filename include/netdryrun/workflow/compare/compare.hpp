@@ -15,6 +15,8 @@ struct ComparisonRequest {
     Options options;
     topology::LoadOptions load_options;
     std::size_t most_boots = default_most_boots; ///< Of one side.
+    bool is_deep = false;
+    report::Shard shard; ///< Of the deep trials.
 };
 
 /// Boots both labs at once and compares them. It never throws: trouble is the result's `error`.

@@ -7,10 +7,24 @@
 /// What a fault has done, from the state before it and the state now.
 namespace netdryrun::workflow {
 
+/// Throws Error if some node gave no usable state.
+void require_readable(const net::LabState& state);
+
+/// One router's end of a session.
+using SessionEnd = std::pair<std::string, const net::Session*>;
+
+/// The sessions of `before` for which no way is left once the links at `cuts` are down.
+std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
+                                          const std::vector<topology::Endpoint>& cuts, const net::LabState& before);
+
 /// What still shows that the links at `cuts` carry traffic, or that somebody believes so. Behind a bridge the
 /// far end keeps its carrier, and notices only when its timers run out.
 Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
                          const net::LabState& before, const net::LabState& now);
+
+/// The sessions and adjacencies among those, for which `now` needs no ports.
+Strings neighbors_over_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
+                           const net::LabState& before, const net::LabState& now);
 
 /// The sessions and adjacencies that were up before and are not now, each as a phrase.
 Strings lost_since(const net::LabState& before, const net::LabState& now);

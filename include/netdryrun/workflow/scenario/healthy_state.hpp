@@ -19,13 +19,23 @@ public:
     Task<Strings> await_return(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
                                Stop stop) const;
 
+    /// The same, but it looks no further if the sessions, the adjacencies and the kernels' tables are back. That
+    /// takes a fraction of the commands.
+    Task<Strings> await_forwarding(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
+                                   Stop stop) const;
+
 private:
+    Task<engine::Rest> await_neighbors(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
+                                       Stop stop) const;
     Task<Strings> revive_sessions(engine::LiveLab& lab, const net::LabState& now,
                                   bool all_that_are_down) const;
 
     net::LabState state_;
     diff::Snapshot snapshot_;
 };
+
+/// What the nodes whose kernel tables the snapshot has now have in them.
+Task<engine::Reading> read_kernel_tables(engine::LiveLab& lab, const diff::Snapshot& snapshot);
 
 /// Ends a session, and makes it try again now. Does nothing on a router that can only be read.
 Task<> reset_session(engine::LiveLab& lab, const std::string& node, const net::Session& session);
