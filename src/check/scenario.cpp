@@ -177,7 +177,8 @@ private:
         for (const auto& end : link_ends_of(topology_, as_linked_node(node)))
             linked.push_back(end.interface);
         if (!is_in(interface, linked))
-            throw Error("{}:{} is no link of the lab; {} has {}", node, interface, node, join_some(linked, 8));
+            throw Error("{}:{} is no link of the lab; {} has {}", node, interface, node,
+                        join_some(linked, 8));
         return Endpoint{node, interface, ""};
     }
 
@@ -208,7 +209,8 @@ private:
         }
         const auto as_failing_node = [&](const std::string& name) {
             if (const auto* node = topology_.find(name); node && key == "node_down" && !can_be_halted(*node))
-                throw Error("the daemons of {} cannot be stopped; 'node_isolated' takes its links down", name);
+                throw Error("the daemons of {} cannot be stopped; 'node_isolated' takes its links down",
+                            name);
             return as_linked_node(name);
         };
         for (const auto& node : fields.texts(key, as_failing_node))
@@ -303,8 +305,8 @@ private:
 
 Endpoint end_to_cut(const topology::Topology& topology, const Endpoint& end) {
     const auto* far = topology.far_end(end.node, end.interface);
-    const bool prefers_far = far && !platform::is_linux(*topology.find(end.node)) &&
-                             platform::is_linux(*topology.find(far->node));
+    const bool prefers_far =
+        far && !platform::is_linux(*topology.find(end.node)) && platform::is_linux(*topology.find(far->node));
     return prefers_far ? *far : end;
 }
 

@@ -197,8 +197,10 @@ private:
             ->type_name("N")
             ->check(CLI::Range(1, 1000))
             ->capture_default_str();
-        command.add_flag("--deep", settings_.deep, "Also fail each link and router, and offer new routes, on both sides");
-        add_spreading(command, "With --deep, spread each side's trials over N copies", "the trials of --deep");
+        command.add_flag("--deep", settings_.deep,
+                         "Also fail each link and router, and offer new routes, on both sides");
+        add_spreading(command, "With --deep, spread each side's trials over N copies",
+                      "the trials of --deep");
         add_snapshotting(command);
         add_report(command, "--json", settings_.reports.json, "Write the comparison as JSON");
         add_report(command, "--markdown", settings_.reports.markdown, "Write it as Markdown");

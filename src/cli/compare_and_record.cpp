@@ -99,8 +99,8 @@ int compare(const Settings& settings) {
         throw Error("--parallel and --shard spread the trials of --deep, and need it");
 
     workflow::ComparisonRequest request{settings.paths.front(), settings.paths.back(), settings.base,
-                                              settings.intent,        settings.exclude,      settings.timeout,
-                                              settings.options,       load_options(), settings.boots};
+                                        settings.intent,        settings.exclude,      settings.timeout,
+                                        settings.options,       load_options(),        settings.boots};
     request.is_deep = settings.deep;
     request.shard = settings.shard.value_or(report::Shard());
     request.options.lab_copies = settings.parallel;

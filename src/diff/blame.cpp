@@ -48,7 +48,8 @@ Strings topics_of(const Change& change) {
     case Aspect::route:
         return {"cost", "metric", "path", "route "};
     case Aspect::offer:
-        return change.names.at(1) == "flood" ? Strings{"maximum-prefix"} : Strings{"permit", "deny", "match", " in "};
+        return change.names.at(1) == "flood" ? Strings{"maximum-prefix"}
+                                             : Strings{"permit", "deny", "match", " in "};
     case Aspect::leak:
         return {"communit", "match", " out "};
     case Aspect::appears:

@@ -98,6 +98,28 @@ public:
         }
     }
 
+    // A new address has no BEFORE to go by. But if the routes lead there and back, and the node's old
+    // addresses get an answer, some filter has not been told of it.
+    void compare_new_sources() {
+        std::set<std::pair<std::string, net::Address>> reached;
+        for (const auto& [flow, is] : after_.traffic)
+            if (is.is_delivered() && before_.owns(flow.node, flow.source))
+                reached.emplace(flow.node, flow.target);
+        for (const auto& [flow, is] : after_.traffic) {
+            if (is.is_delivered() || before_.owns(flow.node, flow.source) ||
+                !reached.contains({flow.node, flow.target}))
+                continue;
+            const auto there = Walker(after_, flow.target, flow.source).from(flow.node);
+            const auto back = Walker(after_, flow.source, flow.target).from(there.steps.back().node);
+            if (there.fate == Walk::Fate::arrives && back.fate == Walk::Fate::arrives)
+                add(Aspect::traffic, flow.node, host_prefix(flow.target), "lost",
+                    "its other addresses get an answer",
+                    fmt::format("from the new address {}, no answer, although the routes lead {} and back",
+                                flow.source.str(), there.str()),
+                    Note::none);
+        }
+    }
+
     void compare_walks(const net::Prefix& prefix, const net::Address& address) {
         Walker old_walker(before_, address), new_walker(after_, address);
         for (const auto& node : senders_) {
@@ -165,7 +187,8 @@ private:
         const auto from = "from " + flow.source.str() + ", ";
         add(Aspect::traffic, flow.node, host_prefix(flow.target), way, from + describe_delivery(was),
             fmt::format("{}{}; it goes {}{}", from, describe_delivery(is), there.str(),
-                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str() : ""),
+                        gets_there && back.fate != Walk::Fate::arrives ? "; the answer goes " + back.str()
+                                                                       : ""),
             note);
     }
 
@@ -196,9 +219,10 @@ private:
 std::string describe_delivery(const net::Delivery& delivery) {
     if (!delivery.is_delivered())
         return "no answer";
-    return fmt::format("pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
-                       delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
-                       net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
+    return fmt::format(
+        "pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
+        delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
+        net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
 }
 
 // Each side chose its own sizes, so only a loss that the other disproves counts.
@@ -223,7 +247,8 @@ std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& bef
     std::vector<std::pair<net::Prefix, net::Address>> samples;
     for (auto outer = prefixes.begin(); outer != prefixes.end(); ++outer) {
         std::optional free = outer->address();
-        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free; ++inner)
+        for (auto inner = std::next(outer); free && inner != prefixes.end() && inner->address() <= *free;
+             ++inner)
             if (inner->contains(*free))
                 free = inner->next() ? std::optional(inner->next()->address()) : std::nullopt;
         if (free && outer->contains(*free))
@@ -235,6 +260,7 @@ std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& bef
 void compare_data_planes(const Snapshot& before, const Snapshot& after, Differences& found) {
     DataPlaneComparer comparer(before, after, found);
     comparer.compare_packets();
+    comparer.compare_new_sources();
     for (const auto& [prefix, address] : samples_of(before, after))
         comparer.compare_walks(prefix, address);
     comparer.hand_over(found);

@@ -11,7 +11,8 @@ std::string Difference::subject() const {
     if (!has_prefix())
         return join(change->names, " ");
     const bool is_destination = is_one_of(name_of(change->aspect), {"traffic", "loop", "failure"});
-    return is_destination && prefix.length() == prefix.address().bits() ? prefix.address().str() : prefix.str();
+    return is_destination && prefix.length() == prefix.address().bits() ? prefix.address().str()
+                                                                        : prefix.str();
 }
 
 Differences differences(const Snapshot& before, const Snapshot& after) {

@@ -45,6 +45,7 @@ std::string sentence_for(const Subject& subject, const Change& change, const std
     const auto vrf = net::in_vrf(change.vrf);
     fmt::dynamic_format_arg_store<fmt::format_context> parts;
     parts.push_back(fmt::arg("goes", goes));
+    parts.push_back(fmt::arg("way", change.attribute));
     parts.push_back(fmt::arg("vrf", vrf));
     parts.push_back(fmt::arg("prefix", prefix));
     parts.push_back(fmt::arg("nodes", nodes));
@@ -60,7 +61,8 @@ std::string Group::summary(std::size_t more) const {
     Strings nodes;
     for (const auto& member : members)
         nodes.push_back(member.change->node);
-    const auto* kind = change.aspect == Aspect::traffic || change.aspect == Aspect::failure ? "node" : "router";
+    const auto* kind =
+        change.aspect == Aspect::traffic || change.aspect == Aspect::failure ? "node" : "router";
     const auto where = nodes.size() > 3 ? counted(nodes.size(), kind) + ": " + join_some(nodes) : join(nodes);
     const auto others = more == 0 ? "" : " and " + counted(more, "more prefix", "more prefixes");
     const auto prefix = members.front().subject() + others + net::in_vrf(change.vrf) +
@@ -104,7 +106,8 @@ std::vector<Headline> headlines_of(const std::vector<Group>& groups) {
     }
     // One failure takes many destinations with it.
     auto headlines = folded(groups, false);
-    std::erase_if(headlines, [](const Headline& headline) { return headline.first.first().aspect != Aspect::failure; });
+    std::erase_if(headlines,
+                  [](const Headline& headline) { return headline.first.first().aspect != Aspect::failure; });
     for (std::size_t place = 0; place < groups.size(); ++place)
         if (groups[place].first().aspect != Aspect::failure)
             headlines.push_back({groups[place], place});

@@ -9,8 +9,9 @@ struct StockRoute {
     std::string_view kind, prefix, as_path;
 };
 
-// A bogon comes whole and in part, as a list's entry can miss either. The documentation ranges are not among
-// them: labs use those for real networks. No packet is sent to any of these.
+// A bogon comes whole and in part, as a list's entry can miss either, and as a private AS number. The
+// documentation ranges are not among them: labs use those for real networks. No packet is sent to any of
+// these.
 constexpr StockRoute stock_routes[]{
     {"bogon", "10.0.0.0/8"},
     {"bogon", "10.213.77.0/24"},
@@ -20,6 +21,8 @@ constexpr StockRoute stock_routes[]{
     {"bogon", "172.29.77.0/24"},
     {"bogon", "192.168.0.0/16"},
     {"bogon", "192.168.213.0/24"},
+    {"bogon", "45.76.1.0/24", "64999"},
+    {"bogon", "2a0f:7700:1::/48", "64999"},
     {"bogon", "fc00::/7"},
     {"bogon", "fd77:213:77::/48"},
     {"too_long", "45.77.1.0/25"},
@@ -88,9 +91,9 @@ OfferedRoutes RouteChooser::for_policy(const std::string& neighbor,
                                        const std::set<std::uint64_t>& receivers) const {
     constexpr std::size_t most_of_a_kind = 2;
     OfferedRoutes routes;
-    const auto add = [&](std::string_view kind, const net::Prefix& prefix, std::string_view as_path = "") {
+    const auto add = [&](std::string_view kind, const net::Prefix& prefix) {
         if (std::ranges::find(routes, prefix, &OfferedRoute::prefix) == routes.end())
-            routes.push_back({std::string(kind), prefix, std::string(as_path)});
+            routes.push_back({std::string(kind), prefix});
     };
     const auto add_part = [&](std::string_view kind, const net::Prefix& whole, int length) {
         if (const auto part = last_part_of(whole, length); is_unused(part))
@@ -104,12 +107,15 @@ OfferedRoutes RouteChooser::for_policy(const std::string& neighbor,
     for (const bool is_v6 : {false, true}) {
         add("default", net::Prefix({.is_v6 = is_v6}, 0));
         for (const auto receiver : receivers) {
-            for (const auto& prefix : a_few(originated(is_v6, [&](auto number) { return number == receiver; }))) {
+            for (const auto& prefix :
+                 a_few(originated(is_v6, [&](auto number) { return number == receiver; }))) {
                 add("own", prefix);
                 add_part("own", prefix, prefix.length() + 1);
             }
         }
-        const auto is_third_party = [&](auto number) { return number != own_as && !receivers.contains(number); };
+        const auto is_third_party = [&](auto number) {
+            return number != own_as && !receivers.contains(number);
+        };
         for (const auto& prefix : a_few(originated(is_v6, is_third_party)))
             add("stranger", prefix);
         for (const auto& prefix : a_few(originated_by_as_of(neighbor, is_v6)))
@@ -117,28 +123,66 @@ OfferedRoutes RouteChooser::for_policy(const std::string& neighbor,
     }
     for (const auto& [kind, text, as_path] : stock_routes)
         if (const auto prefix = net::Prefix::parse(text).value(); is_unused(prefix))
-            add(kind, prefix, as_path);
+            routes.push_back(
+                {std::string(kind), prefix, std::string(as_path), {}, kind == "stranger" && as_path.empty()});
+    for (const bool is_v6 : {false, true})
+        add_tagged(neighbor, is_v6, routes);
     return routes;
 }
 
-OfferedRoutes RouteChooser::flood(const std::string& neighbor, bool is_v6, std::size_t count) const {
-    OfferedRoutes routes;
-    for (auto next = net::Prefix::parse(is_v6 ? "2a0e::/48" : "48.0.0.0/24"); next && routes.size() < count;
-         next = next->next())
-        if (is_unused(*next))
-            routes.push_back({"flood", *next});
+std::vector<net::Prefix> RouteChooser::parts_for(const std::string& neighbor, bool is_v6, int longest,
+                                                 std::size_t most) const {
+    std::vector<net::Prefix> parts;
     const auto own = originated_by_as_of(neighbor, is_v6);
-    for (std::deque wholes(own.begin(), own.end()); !wholes.empty() && routes.size() < 2 * count;
-         wholes.pop_front()) {
+    for (std::deque wholes(own.begin(), own.end()); !wholes.empty(); wholes.pop_front()) {
+        if (wholes.front().length() >= longest)
+            continue;
         const net::Prefix lower(wholes.front().address(), wholes.front().length() + 1);
         for (const auto& half : {lower, lower.next().value()}) {
-            if (!is_unused(half))
-                continue;
-            routes.push_back({"flood", half});
-            if (half.length() < half.address().bits())
+            if (parts.size() < most && is_unused(half)) {
+                parts.push_back(half);
                 wholes.push_back(half);
+            }
         }
     }
+    return parts;
+}
+
+std::vector<net::Prefix> RouteChooser::strangers_from(const net::Prefix& first, std::size_t count) const {
+    std::vector<net::Prefix> strangers;
+    for (std::optional next = first; next && strangers.size() < count; next = next->next())
+        if (is_unused(*next))
+            strangers.push_back(*next);
+    return strangers;
+}
+
+// Each community that BEFORE's policies act on, on a route for each of the filters that it may have to pass.
+void RouteChooser::add_tagged(const std::string& neighbor, bool is_v6, OfferedRoutes& routes) const {
+    constexpr std::size_t most_tags = 32;
+    std::set<Strings> tags;
+    for (const auto& [node, router] : *labs_.front())
+        if (router.configuration)
+            for (const auto& [name, entries] : router.configuration->policies.lists)
+                for (const auto& entry : entries)
+                    if (name.is_about_communities() && !entry.communities.empty() && tags.size() < most_tags)
+                        tags.insert(entry.communities);
+    const auto first_stranger = net::Prefix::parse(is_v6 ? "2a0f:7704::/48" : "45.80.0.0/24").value();
+    for (const auto& prefixes : {strangers_from(first_stranger, tags.size()),
+                                 parts_for(neighbor, is_v6, longest_routable(is_v6), tags.size())}) {
+        auto tag = tags.begin();
+        for (const auto& prefix : prefixes)
+            if (std::ranges::find(routes, prefix, &OfferedRoute::prefix) == routes.end())
+                routes.push_back({"tagged", prefix, "", *tag++});
+    }
+}
+
+OfferedRoutes RouteChooser::flood(const std::string& neighbor, bool is_v6, std::size_t count) const {
+    const auto first = net::Prefix::parse(is_v6 ? "2a0e::/48" : "48.0.0.0/24").value();
+    OfferedRoutes routes;
+    for (const auto& prefixes :
+         {strangers_from(first, count), parts_for(neighbor, is_v6, first.address().bits(), count)})
+        for (const auto& prefix : prefixes)
+            routes.push_back({"flood", prefix});
     return routes;
 }
 

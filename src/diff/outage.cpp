@@ -12,7 +12,8 @@ using Way = Outage::Loss::Way;
 constexpr std::array<std::string_view, 4> names_of_ways{"limited", "filtered", "lost", "looping"};
 
 // A lab has no Internet, so what follows a default route ends at the router that stands for it.
-Walk::Fate fate_of(const Walk& walk, const Snapshot& healthy, const net::Prefix& prefix, const net::Address& address) {
+Walk::Fate fate_of(const Walk& walk, const Snapshot& healthy, const net::Prefix& prefix,
+                   const net::Address& address) {
     if (prefix.length() > 0 || walk.steps.size() < 2 ||
         (walk.fate != Walk::Fate::no_route && walk.fate != Walk::Fate::discarded))
         return walk.fate;
@@ -57,7 +58,8 @@ void Outage::add(const Outage& other) {
 OutageReview::OutageReview(const Snapshot& before, const Snapshot& after, std::set<NodePair> ended_peerings)
     : plan_(plan_traffic(before)), ended_peerings_(std::move(ended_peerings)) {
     std::erase_if(plan_.flows, [&](const net::Flow& flow) {
-        return !or_empty(before.traffic, flow).is_delivered() || !or_empty(after.traffic, flow).is_delivered();
+        return !or_empty(before.traffic, flow).is_delivered() ||
+               !or_empty(after.traffic, flow).is_delivered();
     });
     ClassSampler sampler(before);
     for (const auto& [prefix, address] : samples_of(before, after)) {
@@ -81,15 +83,16 @@ bool OutageReview::crosses_ended_peering(const Walk& walk) const {
            }) != walk.steps.end();
 }
 
-Outage OutageReview::assess(const Snapshot& healthy, const Snapshot& failed, const std::set<Place>& cut_ends) const {
+Outage OutageReview::assess(const Snapshot& healthy, const Snapshot& failed,
+                            const std::set<Place>& cut_ends) const {
     Outage outage;
     assess_packets(healthy, failed, cut_ends, outage);
     assess_tables(healthy, failed, outage);
     return outage;
 }
 
-void OutageReview::assess_packets(const Snapshot& healthy, const Snapshot& failed, const std::set<Place>& cut_ends,
-                                  Outage& outage) const {
+void OutageReview::assess_packets(const Snapshot& healthy, const Snapshot& failed,
+                                  const std::set<Place>& cut_ends, Outage& outage) const {
     for (const auto& flow : plan_.flows) {
         const auto& delivery = or_empty(failed.traffic, flow);
         const auto* way = change_in_delivery(healthy.traffic.at(flow), delivery);
@@ -101,13 +104,14 @@ void OutageReview::assess_packets(const Snapshot& healthy, const Snapshot& faile
         if (crosses_ended_peering(there) || crosses_ended_peering(back))
             outage.saved_by_ended_peering.insert(reach);
         // An address on a dead link answers, or not, by accident.
-        if (!way || is_on_cut_link(flow.source, healthy, cut_ends) || is_on_cut_link(flow.target, healthy, cut_ends))
+        if (!way || is_on_cut_link(flow.source, healthy, cut_ends) ||
+            is_on_cut_link(flow.target, healthy, cut_ends))
             continue;
         const bool fails_on_return = there.fate == Walk::Fate::arrives && back.fate != Walk::Fate::arrives;
         outage.losses[reach] = {
             static_cast<Way>(std::ranges::find(names_of_ways, way) - names_of_ways.begin()),
-            fmt::format("from {}, {}; it goes {}{}", flow.source.str(), describe_delivery(delivery), there.str(),
-                        fails_on_return ? "; the answer goes " + back.str() : "")};
+            fmt::format("from {}, {}; it goes {}{}", flow.source.str(), describe_delivery(delivery),
+                        there.str(), fails_on_return ? "; the answer goes " + back.str() : "")};
     }
 }
 
@@ -119,15 +123,16 @@ void OutageReview::assess_tables(const Snapshot& healthy, const Snapshot& failed
             const auto fate = fate_of(walk, healthy, prefix, address);
             const Reach reach{node, prefix};
             if (fate != Walk::Fate::unknown && fate > fate_of(usual.from(node), healthy, prefix, address))
-                outage.losses[reach] = {fate == Walk::Fate::loops ? Way::looping : Way::lost, "it goes " + walk.str()};
+                outage.losses[reach] = {fate == Walk::Fate::loops ? Way::looping : Way::lost,
+                                        "it goes " + walk.str()};
             if (crosses_ended_peering(walk))
                 outage.saved_by_ended_peering.insert(reach);
         }
     }
 }
 
-Differences OutageReview::compare(const std::string& failure, const std::string& circumstance, const Outage& before,
-                                  const Outage& after) {
+Differences OutageReview::compare(const std::string& failure, const std::string& circumstance,
+                                  const Outage& before, const Outage& after) {
     std::set<net::Prefix> looped_before;
     for (const auto& [reach, loss] : before.losses)
         if (loss.way == Way::looping)

@@ -21,7 +21,8 @@ bool AdmissionReview::is_held_anyway(const Handover& handover) const {
         or_empty(healthy_, handover.to).about(std::string(net::default_vrf), handover.prefix).paths;
     const auto [first, last] = after_.equal_range(handover.exchange());
     return std::any_of(first, last, [&](const auto& entry) {
-        return std::ranges::any_of(paths, [&](const net::Path& path) { return entry.second->is_named(path.from); });
+        return std::ranges::any_of(paths,
+                                   [&](const net::Path& path) { return entry.second->is_named(path.from); });
     });
 }
 
@@ -65,18 +66,41 @@ std::map<Admission, Admitted> AdmissionReview::of(const Offer& offer, const std:
         for (const auto& handover : sent) {
             if (handover.from != offer.neighbor) {
                 if (is_newly_passed_on(handover, offer))
-                    found[{offer.neighbor, route.kind, handover.from, handover.to}].prefixes.push_back(route.prefix);
+                    found[{offer.neighbor, route.kind, handover.from, handover.to}].prefixes.push_back(
+                        route.prefix);
                 continue;
             }
             const bool is_new = !before_.contains(handover.exchange());
             if (!offer.after.accepted.contains(handover) || is_held_anyway(handover) ||
-                (is_new ? !did_as_refuse(handover, route.kind, all) : offer.before.accepted.contains(handover)))
+                (is_new ? !did_as_refuse(handover, route.kind, all)
+                        : offer.before.accepted.contains(handover)))
                 continue;
             auto& admitted = found[{offer.neighbor, route.kind, handover.to, "", is_new}];
             admitted.prefixes.push_back(route.prefix);
             for (const auto& further : sent)
-                if (further.from != offer.neighbor && further.to != offer.neighbor && further.to != handover.to)
+                if (further.from != offer.neighbor && further.to != offer.neighbor &&
+                    further.to != handover.to)
                     admitted.reach.insert(further.to);
+        }
+    }
+    return found;
+}
+
+std::map<std::string, std::vector<net::Prefix>> AdmissionReview::refusals_of(const Offer& offer) const {
+    std::map<std::string, std::vector<net::Prefix>> found;
+    for (const auto& route : offer.routes) {
+        for (const auto& handover : handovers_of(route.prefix, offer.before.accepted)) {
+            const auto is_smaller_and_taken = [&](const OfferedRoute& other) {
+                return other.is_ordinary && other.prefix.is_v6() == route.prefix.is_v6() &&
+                       other.prefix.length() > route.prefix.length() &&
+                       offer.after.accepted.contains({other.prefix, handover.from, handover.to});
+            };
+            const net::Prefix everything({.is_v6 = route.prefix.is_v6()}, 0);
+            if (route.is_ordinary && handover.from == offer.neighbor &&
+                !offer.after.accepted.contains(handover) &&
+                std::ranges::any_of(offer.routes, is_smaller_and_taken) &&
+                !is_held_anyway({everything, handover.from, handover.to}))
+                found[handover.to].push_back(route.prefix);
         }
     }
     return found;

@@ -13,7 +13,7 @@ std::string as_words(const std::string& text) {
 
 std::span<const Subject> subjects() {
     static const Subject::Field offered_route{
-        "route", nullptr, {"default", "bogon", "too_long", "stranger", "own", "flood"}};
+        "route", nullptr, {"default", "bogon", "too_long", "stranger", "own", "tagged", "flood"}};
     static const std::vector<Subject> all{
         {Aspect::session,
          "session",
@@ -69,8 +69,8 @@ std::span<const Subject> subjects() {
         {Aspect::offer,
          "offer",
          {{"from"}, offered_route},
-         {"accepted"},
-         "if {from} offers {route} routes, they are now accepted by {nodes}"},
+         {"accepted", "refused"},
+         "if {from} offers {route} routes, they are now {way} by {nodes}"},
         {Aspect::leak,
          "leak",
          {{"from"}, offered_route, {"to"}},

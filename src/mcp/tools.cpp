@@ -91,7 +91,8 @@ const std::vector<Tool>& tools() {
           {"intent", "string", "A file that declares what should change."},
           {"exclude", "array", "Nodes, address families or node:family pairs to leave out."},
           {"deep", "boolean",
-           "Also fail each link and router, and offer new routes from each eBGP neighbor. It finds lost backup "
+           "Also fail each link and router, and offer new routes from each eBGP neighbor. It finds lost "
+           "backup "
            "paths and loosened filters, and takes several times as long."},
           allow_boot_errors},
          Tool::runs_a_lab,

@@ -21,9 +21,10 @@ boost::json::object to_json(const DeepRun& run) {
     using boost::json::object;
     boost::json::array trials;
     for (const auto& trial : run.trials)
-        trials.push_back(object{{"name", to_json(trial.name)},
-                                {"error", text_or_null(trial.trouble)},
-                                {"evidence", object{{"before", to_json(trial.before)}, {"after", to_json(trial.after)}}}});
+        trials.push_back(
+            object{{"name", to_json(trial.name)},
+                   {"error", text_or_null(trial.trouble)},
+                   {"evidence", object{{"before", to_json(trial.before)}, {"after", to_json(trial.after)}}}});
     return {{"shard", object{{"index", run.shard.index}, {"count", run.shard.count}}},
             {"flows", run.flows},
             {"prefixes", run.prefixes},

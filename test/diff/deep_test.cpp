@@ -25,7 +25,8 @@ struct OfferingLab {
 
     std::string admissions(const diff::Offer& judged) const {
         Strings found;
-        for (const auto& [admission, admitted] : diff::AdmissionReview(before, after, healthy).of(judged, {offer}))
+        for (const auto& [admission, admitted] :
+             diff::AdmissionReview(before, after, healthy).of(judged, {offer}))
             found.push_back(admission.node + (admission.to.empty() ? " accepts" : " tells " + admission.to));
         return join(found);
     }
@@ -67,6 +68,20 @@ BOOST_AUTO_TEST_CASE(a_new_session_is_held_to_the_most_lenient_old_one) {
     BOOST_TEST(admissions(first) == "edge accepts");
     hand_over(offer.before, "up", "edge");
     BOOST_TEST(admissions(first) == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_stricter_filter_counts_only_if_it_drops_large_networks_and_keeps_small_ones) {
+    const diff::Handover large{net::Prefix::parse("45.78.0.0/16").value(), "up", "edge"},
+        small{net::Prefix::parse("45.79.1.0/24").value(), "up", "edge"};
+    offer.routes = {{"stranger", large.prefix, "", {}, true}, {"stranger", small.prefix, "", {}, true}};
+    offer.before.accepted = {large, small};
+    const auto refusers = [&](std::set<diff::Handover> accepted) {
+        offer.after.accepted = std::move(accepted);
+        return diff::AdmissionReview(before, after, healthy).refusals_of(offer).size();
+    };
+    BOOST_TEST(refusers({small}) == 1U);
+    BOOST_TEST(refusers({large}) == 0U);
+    BOOST_TEST(refusers({}) == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(only_a_worse_loss_is_a_difference) {

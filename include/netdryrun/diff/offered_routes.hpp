@@ -9,6 +9,8 @@ struct OfferedRoute {
     std::string kind; ///< As an intent file names it.
     net::Prefix prefix;
     std::string as_path; ///< What follows the neighbor's own AS.
+    Strings communities;
+    bool is_ordinary = false; ///< Any router that takes the Internet's routes should take this one.
 };
 using OfferedRoutes = std::vector<OfferedRoute>;
 
@@ -29,6 +31,11 @@ private:
     /// What the routers of some ASes originate, the largest networks first. No default and no host route.
     std::vector<net::Prefix> originated(bool is_v6, const AsTest& is_wanted) const;
     std::vector<net::Prefix> originated_by_as_of(const std::string& node, bool is_v6) const;
+    /// The unused parts of the neighbor's own prefixes, the largest first.
+    std::vector<net::Prefix> parts_for(const std::string& neighbor, bool is_v6, int longest,
+                                       std::size_t most) const;
+    std::vector<net::Prefix> strangers_from(const net::Prefix& first, std::size_t count) const;
+    void add_tagged(const std::string& neighbor, bool is_v6, OfferedRoutes& routes) const;
     bool is_unused(const net::Prefix& prefix) const;
 
     std::array<const Routers*, 2> labs_;

@@ -24,7 +24,8 @@ struct Outage {
         std::string account;
     };
     std::map<Reach, Loss> losses;
-    std::set<Reach> saved_by_ended_peering; ///< What lasts only over an eBGP session that AFTER does not have.
+    std::set<Reach>
+        saved_by_ended_peering; ///< What lasts only over an eBGP session that AFTER does not have.
 
     /// Keeps the worse of both.
     void add(const Outage& other);
@@ -40,13 +41,13 @@ public:
     const TrafficPlan& plan() const { return plan_; }
     std::size_t prefix_count() const { return destinations_.size(); }
 
-    /// `failed` is one of the `healthy` labs with the kernel tables and the traffic that it has once the links
-    /// with these ends are down.
+    /// `failed` is one of the `healthy` labs with the kernel tables and the traffic that it has once the
+    /// links with these ends are down.
     Outage assess(const Snapshot& healthy, const Snapshot& failed, const std::set<Place>& cut_ends) const;
 
     /// `failure` is "r1" or "r1:eth2", and `circumstance` says it in full.
-    static Differences compare(const std::string& failure, const std::string& circumstance, const Outage& before,
-                               const Outage& after);
+    static Differences compare(const std::string& failure, const std::string& circumstance,
+                               const Outage& before, const Outage& after);
 
 private:
     struct Destination {

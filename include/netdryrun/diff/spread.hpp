@@ -63,9 +63,14 @@ public:
     /// A new session is held to the most lenient of those that its AS had, so it takes `all` offers to judge.
     std::map<Admission, Admitted> of(const Offer& offer, const std::vector<Offer>& all) const;
 
+    /// By router, the large networks that it no longer takes, although it takes small ones and has no default
+    /// route to make up for them. Any other filter that is stricter is taken to be meant.
+    std::map<std::string, std::vector<net::Prefix>> refusals_of(const Offer& offer) const;
+
 private:
     bool is_held_anyway(const Handover& handover) const;
-    bool did_as_refuse(const Handover& handover, const std::string& kind, const std::vector<Offer>& all) const;
+    bool did_as_refuse(const Handover& handover, const std::string& kind,
+                       const std::vector<Offer>& all) const;
     bool is_newly_passed_on(const Handover& handover, const Offer& offer) const;
 
     const Exchanges &before_, &after_;

@@ -40,7 +40,7 @@ struct Subject {
     const char* key;
     std::vector<Field> fields; ///< They name it. Their values are a change's `names`.
     Strings ways;              ///< One of them is a change's `attribute`.
-    /// With the fields by their keys, `{vrf}`, `{goes}` and `{nodes}`; and `{prefix}` if it has a
+    /// With the fields by their keys, `{vrf}`, `{goes}`, `{way}` and `{nodes}`; and `{prefix}` if it has a
     /// `prefix_key`.
     const char* sentence;
     const char* prefix_key = nullptr; ///< A field that stands for every prefix inside its value.

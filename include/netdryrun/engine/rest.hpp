@@ -22,7 +22,8 @@ struct RestTerms {
     bool is_eager = false; ///< Look more often than samples are taken while it is restless.
 
     MeantDown meant_down;
-    bool awaits_loose_ends = true; ///< Else no session that is down, nor a silent IGP interface, is looked into.
+    bool awaits_loose_ends =
+        true;                 ///< Else no session that is down, nor a silent IGP interface, is looked into.
     Strings unread;           ///< Routers to leave alone.
     bool with_wiring = false; ///< Every look has the nodes' addresses and ports.
     bool with_tables = false; ///< The last look has those and the routers' tables.

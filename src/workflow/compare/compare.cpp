@@ -214,12 +214,14 @@ private:
 
     // A lab that is not at rest has no healthy state to start from, and cannot pass anyway.
     Task<> run_trials() {
-        const Version before{before_.file.lab, result_.before.snapshot}, after{after_.file.lab, result_.after.snapshot};
+        const Version before{before_.file.lab, result_.before.snapshot},
+            after{after_.file.lab, result_.after.snapshot};
         if (!request_.is_deep || !is_compared_ || stop_.requested() || !before.snapshot.restless.empty() ||
             !after.snapshot.restless.empty())
             co_return;
         const auto began = process::steady_now();
-        result_.deep = co_await compare_deeply(request_, before, after, deep_intent_, labs_, progress_, stop_.token());
+        result_.deep =
+            co_await compare_deeply(request_, before, after, deep_intent_, labs_, progress_, stop_.token());
         for (auto* side : {&result_.before, &result_.after})
             side->report.real_duration += process::steady_now() - began;
         std::ranges::copy(result_.deep->unmet_intent, std::back_inserter(result_.unmet_intent));

@@ -16,7 +16,8 @@ void fit_to_trials(diff::Intent& intent, const topology::Topology& topology, con
                 declaration.names.front() == link.ends[1].str())
                 declaration.names.front() = link.ends[0].str();
     std::erase_if(intent, [&](const diff::Declaration& declaration) {
-        const auto aspect = declaration.aspect == diff::Aspect::leak ? diff::Aspect::offer : declaration.aspect;
+        const auto aspect =
+            declaration.aspect == diff::Aspect::leak ? diff::Aspect::offer : declaration.aspect;
         return dealer.gave_away(aspect, declaration.names.front());
     });
 }
@@ -45,9 +46,9 @@ void add_results(TrialQueue& before, TrialQueue& after, const std::vector<Discov
 
 } // namespace
 
-Task<report::DeepRun> compare_deeply(const ComparisonRequest& request, const Version& before, const Version& after,
-                                     diff::Intent intent, runtime::LabSource& labs, engine::Progress& progress,
-                                     Stop stop) {
+Task<report::DeepRun> compare_deeply(const ComparisonRequest& request, const Version& before,
+                                     const Version& after, diff::Intent intent, runtime::LabSource& labs,
+                                     engine::Progress& progress, Stop stop) {
     PolicyTrials policies(before, after);
     FailureTrials failures(before, after, policies.ended_peerings());
     report::DeepRun run{.shard = request.shard,
@@ -63,7 +64,8 @@ Task<report::DeepRun> compare_deeply(const ComparisonRequest& request, const Ver
     if (!policies.left_out().empty())
         run.warnings.push_back({"policy_not_tried", "",
                                 "routes can be offered only between FRR routers, in the default VRF, so none "
-                                "were over the sessions from " + join_some(policies.left_out(), 6)});
+                                "were over the sessions from " +
+                                    join_some(policies.left_out(), 6)});
 
     progress.done = 0;
     progress.total = agenda.before.size() + agenda.after.size();
@@ -79,7 +81,8 @@ Task<report::DeepRun> compare_deeply(const ComparisonRequest& request, const Ver
 }
 
 bool needs_trials(const diff::Declaration& declaration) {
-    return is_in(declaration.aspect, std::array{diff::Aspect::failure, diff::Aspect::offer, diff::Aspect::leak});
+    return is_in(declaration.aspect,
+                 std::array{diff::Aspect::failure, diff::Aspect::offer, diff::Aspect::leak});
 }
 
 } // namespace netdryrun::workflow

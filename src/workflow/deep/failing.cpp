@@ -47,7 +47,8 @@ public:
             is_final = lagging.empty();
         }
         for (const auto& [node, reason] : sent.silent)
-            if (std::ranges::any_of(snapshot.traffic, [&, &node = node](auto& entry) { return entry.first.node == node; }))
+            if (std::ranges::any_of(snapshot.traffic,
+                                    [&, &node = node](auto& entry) { return entry.first.node == node; }))
                 throw Error("{} could not send traffic: {}", node, reason);
         snapshot.traffic = std::move(sent.traffic);
         bed_.evidence = std::move(sent.evidence);
@@ -74,7 +75,8 @@ private:
         std::vector<SessionEnd> lagging;
         for (const auto& [end, flow] : undecided_)
             if (const auto* session = now.find(end.first, *end.second);
-                session && traffic.contains(flow) && session->established() != traffic.at(flow).is_delivered())
+                session && traffic.contains(flow) &&
+                session->established() != traffic.at(flow).is_delivered())
                 lagging.push_back(end);
         return lagging;
     }

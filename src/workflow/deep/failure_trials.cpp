@@ -31,7 +31,8 @@ std::map<const topology::Link*, const topology::Link*> counterparts(const topolo
     auto unmatched = links_between_nodes(before);
     for (const int wanted : {2, 1, 0}) {
         for (const auto* link : links_between_nodes(after)) {
-            const auto old = std::ranges::find_if(unmatched, [&](auto* each) { return likeness(*link, *each) == wanted; });
+            const auto old =
+                std::ranges::find_if(unmatched, [&](auto* each) { return likeness(*link, *each) == wanted; });
             if (old != unmatched.end() && found.emplace(link, *old).second)
                 unmatched.erase(old);
         }
@@ -60,7 +61,8 @@ void FailureTrials::list_links() {
     const auto old_links = counterparts(old_topology, topology);
     for (const auto* link : links_between_nodes(topology)) {
         const auto& ends = link->ends;
-        if (std::ranges::any_of(ends, [&](auto& end) { return check::is_single_homed_host(after_.lab, end.node); }))
+        if (std::ranges::any_of(ends,
+                                [&](auto& end) { return check::is_single_homed_host(after_.lab, end.node); }))
             continue;
         const auto cut = check::end_to_cut(topology, ends[0]);
         Failure failure{ends[0].str(), fmt::format("with {} - {} down", ends[0].str(), ends[1].str()), true};
@@ -101,13 +103,15 @@ void FailureTrials::plan(Dealer& dealer, Agenda& agenda) {
     for (auto& failure : failures_) {
         if (failure.is_ours)
             agenda.after.push_back(trial_for(failure, after_, failure.after));
-        if (!failure.before.cuts.empty() && (failure.is_ours || kinds_with_novelty.contains(failure.is_of_link)))
+        if (!failure.before.cuts.empty() &&
+            (failure.is_ours || kinds_with_novelty.contains(failure.is_of_link)))
             agenda.before.push_back(trial_for(failure, before_, failure.before));
     }
 }
 
 Trial FailureTrials::trial_for(const Failure& failure, const Version& version, Attempt& attempt) const {
-    return {failure.name + " fails", [this, &version, &attempt](TestBed& bed) { return suffer(bed, version, attempt); }};
+    return {failure.name + " fails",
+            [this, &version, &attempt](TestBed& bed) { return suffer(bed, version, attempt); }};
 }
 
 Task<> FailureTrials::suffer(TestBed& bed, const Version& version, Attempt& attempt) const {
@@ -137,8 +141,9 @@ std::vector<Discovery> FailureTrials::discoveries() const {
     std::vector<Discovery> found;
     for (const auto& failure : failures_)
         if (const auto before = failure.after.outage ? yardstick_for(failure) : std::nullopt)
-            found.push_back({failure.name + " fails", diff::OutageReview::compare(failure.name, failure.circumstance,
-                                                                                *before, *failure.after.outage)});
+            found.push_back(
+                {failure.name + " fails", diff::OutageReview::compare(failure.name, failure.circumstance,
+                                                                      *before, *failure.after.outage)});
     return found;
 }
 

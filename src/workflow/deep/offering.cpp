@@ -6,12 +6,15 @@
 namespace netdryrun::workflow {
 namespace {
 
-std::vector<platform::Injection> by_as_path(const std::string& node, const diff::OfferedRoutes& routes) {
+std::vector<platform::Injection> by_attributes(const std::string& node, const diff::OfferedRoutes& routes) {
     std::vector<platform::Injection> injections;
     for (const auto& route : routes) {
-        auto alike = std::ranges::find(injections, route.as_path, &platform::Injection::as_path);
+        auto alike = std::ranges::find_if(injections, [&](const platform::Injection& each) {
+            return each.as_path == route.as_path && each.communities == route.communities;
+        });
         if (alike == injections.end())
-            alike = injections.insert(alike, {.node = node, .as_path = route.as_path});
+            alike = injections.insert(
+                alike, {.node = node, .as_path = route.as_path, .communities = route.communities});
         alike->prefixes.push_back(route.prefix);
     }
     for (auto& injection : injections)
@@ -28,7 +31,9 @@ public:
     Task<> follow(diff::Spread& spread) {
         co_await announce();
         auto terms = bed_.terms();
-        terms.on_look = [this](const net::LabState& now, bool /*has_moved*/) { return lift_tripped_limits(now); };
+        terms.on_look = [this](const net::LabState& now, bool /*has_moved*/) {
+            return lift_tripped_limits(now);
+        };
         co_await await_quiet(terms);
         const auto trace = [&](const diff::OfferedRoute& route) { return note_spread(route.prefix, spread); };
         co_await process::for_each(routes_, trace);
@@ -55,14 +60,15 @@ public:
                 taken = std::max(taken.value_or(0), session->family(family).accepted);
             if (exchange == diff::Exchange{flooded.to, flooded.from, flooded.is_v6} &&
                 session->family(family).sent < routes_.size())
-                throw Error("{} sent only {} of them to {}", neighbor_, session->family(family).sent, flooded.to);
+                throw Error("{} sent only {} of them to {}", neighbor_, session->family(family).sent,
+                            flooded.to);
         }
         co_await configs_.restore();
     }
 
 private:
     Task<> announce() {
-        const auto injections = by_as_path(neighbor_, routes_);
+        const auto injections = by_attributes(neighbor_, routes_);
         auto sessions = bed_.healthy.state().of(neighbor_).sessions;
         std::erase_if(sessions, [](const net::Session& session) { return session.vrf != net::default_vrf; });
         const SavedConfigs::Edit edit = [&](const platform::Control& control, platform::Script& script) {
@@ -88,7 +94,8 @@ private:
         for (const auto& entry : now.nodes) {
             for (const auto& session : entry.second.sessions) {
                 const auto* healthy = bed_.healthy.state().find(entry.first, session);
-                if (session.established() || !session.reset_by_prefix_limit || !healthy || !healthy->established())
+                if (session.established() || !session.reset_by_prefix_limit || !healthy ||
+                    !healthy->established())
                     continue;
                 awaited.push_back(net::session_name(entry.first, session) + " is over its prefix limit");
                 if (lifted_.insert(entry.first).second)

@@ -7,7 +7,8 @@ namespace netdryrun::workflow {
 namespace {
 
 // The router at the other end, if it can be made to offer routes.
-std::optional<std::string> offering_peer(const Version& version, const std::string& node, const net::Session& session) {
+std::optional<std::string> offering_peer(const Version& version, const std::string& node,
+                                         const net::Session& session) {
     const auto& snapshot = version.snapshot;
     Strings candidates;
     if (session.remote_address && !session.remote_address->is_link_local())
@@ -16,12 +17,14 @@ std::optional<std::string> offering_peer(const Version& version, const std::stri
         for (const auto& [far, interface] : snapshot.neighbors_of({node, session.interface}))
             candidates.push_back(far);
     std::erase_if(candidates, [&](const std::string& other) {
-        return other == node || std::ranges::none_of(or_empty(snapshot.routers, other).sessions, [&](auto& back) {
+        return other == node ||
+               std::ranges::none_of(or_empty(snapshot.routers, other).sessions, [&](auto& back) {
                    return back.established() && back.vrf == net::default_vrf &&
                           back.remote_address == session.local_address;
                });
     });
-    return candidates.size() == 1 && session.vrf == net::default_vrf ? std::optional(candidates[0]) : std::nullopt;
+    return candidates.size() == 1 && session.vrf == net::default_vrf ? std::optional(candidates[0])
+                                                                     : std::nullopt;
 }
 
 diff::Exchanges exchanges_in(const Version& version, Strings& left_out) {
@@ -30,7 +33,8 @@ diff::Exchanges exchanges_in(const Version& version, Strings& left_out) {
         for (const auto& session : router.sessions) {
             const auto peer = offering_peer(version, node, session);
             for (const bool is_v6 : {false, true}) {
-                if (!session.established() || !session.family(is_v6 ? "ipv6-unicast" : "ipv4-unicast").negotiated)
+                if (!session.established() ||
+                    !session.family(is_v6 ? "ipv6-unicast" : "ipv4-unicast").negotiated)
                     continue;
                 if (peer)
                     exchanges.emplace(diff::Exchange{*peer, node, is_v6}, &session);
@@ -73,19 +77,30 @@ std::string neighbor_name(const diff::Exchanges& exchanges, const diff::Exchange
     return found == exchanges.end() ? exchange.from : found->second->neighbor;
 }
 
-diff::Difference difference_for(const diff::Admission& admission, const diff::Admitted& admitted, const diff::Exchanges& exchanges) {
-    Strings prefixes;
-    std::ranges::transform(admitted.prefixes, std::back_inserter(prefixes), &net::Prefix::str);
-    const bool is_v6 = admitted.prefixes.front().is_v6();
-    const auto listed = join_some(prefixes, 6) +
-                        (admission.to.empty() ? " from " + neighbor_name(exchanges, {admission.neighbor, admission.node, is_v6})
-                                              : " to " + neighbor_name(exchanges, {admission.to, admission.node, is_v6}));
+std::string list_of(const std::vector<net::Prefix>& prefixes, const diff::OfferedRoutes& routes) {
+    Strings texts;
+    for (const auto& route : routes)
+        if (is_in(route.prefix, prefixes))
+            texts.push_back(route.prefix.str() +
+                            (route.as_path.empty() ? "" : " behind AS " + route.as_path) +
+                            (route.communities.empty() ? "" : " with " + join(route.communities, " ")));
+    return join_some(texts, 6);
+}
+
+diff::Difference difference_for(const diff::Admission& admission, const diff::Admitted& admitted,
+                                const diff::OfferedRoutes& routes, const diff::Exchanges& exchanges) {
+    const auto& peer = admission.to.empty() ? admission.neighbor : admission.to;
+    const auto listed =
+        fmt::format("{} {} {}", list_of(admitted.prefixes, routes), admission.to.empty() ? "from" : "to",
+                    neighbor_name(exchanges, {peer, admission.node, admitted.prefixes.front().is_v6()}));
     if (!admission.to.empty())
-        return diff::named(diff::Aspect::leak, admission.node, {admission.neighbor, admission.kind, admission.to},
-                           "passed_on", "does not send " + listed, "sends " + listed);
+        return diff::named(diff::Aspect::leak, admission.node,
+                           {admission.neighbor, admission.kind, admission.to}, "passed_on",
+                           "does not send " + listed, "sends " + listed);
     const Strings reach(admitted.reach.begin(), admitted.reach.end());
     return diff::named(diff::Aspect::offer, admission.node, {admission.neighbor, admission.kind}, "accepted",
-                       admission.is_new_session ? "its AS accepts no such route from any neighbor" : "refuses " + listed,
+                       admission.is_new_session ? "its AS accepts no such route from any neighbor"
+                                                : "refuses " + listed,
                        "accepts " + listed + (reach.empty() ? "" : "; passed on to " + join_some(reach, 8)));
 }
 
@@ -109,7 +124,9 @@ PolicyTrials::PolicyTrials(const Version& before, const Version& after)
     }
     for (const auto& [neighbor, numbers] : receivers) {
         auto& offer = offers_.emplace_back(diff::Offer{neighbor, chooser_.for_policy(neighbor, numbers)});
-        std::erase_if(offer.routes, [&](const auto& route) { return !families.contains({offer.neighbor, route.prefix.is_v6()}); });
+        std::erase_if(offer.routes, [&](const auto& route) {
+            return !families.contains({offer.neighbor, route.prefix.is_v6()});
+        });
     }
 }
 
@@ -165,16 +182,19 @@ std::optional<PolicyTrials::Flood> PolicyTrials::flood_for(const diff::Exchange&
 }
 
 void PolicyTrials::plan_floods(Dealer& dealer, Agenda& agenda) {
-    for (auto entry = new_exchanges_.begin(); entry != new_exchanges_.end(); entry = new_exchanges_.upper_bound(entry->first)) {
+    for (auto entry = new_exchanges_.begin(); entry != new_exchanges_.end();
+         entry = new_exchanges_.upper_bound(entry->first)) {
         auto wanted = diff::is_external(*entry->second) ? flood_for(entry->first) : std::nullopt;
         if (!wanted || !dealer.takes(diff::Aspect::offer, entry->first.from))
             continue;
         auto& flood = floods_.emplace_back(std::move(*wanted));
         agenda.before.push_back({flood_name(flood.exchange), [this, &flood](TestBed& bed) {
-                                     return offer_flood(bed, old_exchanges_, flood.exchange, flood.routes, flood.taken_before);
+                                     return offer_flood(bed, old_exchanges_, flood.exchange, flood.routes,
+                                                        flood.taken_before);
                                  }});
         agenda.after.push_back({flood_name(flood.exchange), [this, &flood](TestBed& bed) {
-                                    return offer_flood(bed, new_exchanges_, flood.exchange, flood.routes, flood.taken_after);
+                                    return offer_flood(bed, new_exchanges_, flood.exchange, flood.routes,
+                                                       flood.taken_after);
                                 }});
     }
 }
@@ -185,18 +205,26 @@ std::vector<Discovery> PolicyTrials::discoveries() const {
     for (const auto& offer : offers_) {
         auto& discovery = found.emplace_back(Discovery{offer_name(offer)});
         for (const auto& [admission, admitted] : review.of(offer, offers_))
-            discovery.differences.push_back(difference_for(admission, admitted, new_exchanges_));
+            discovery.differences.push_back(
+                difference_for(admission, admitted, offer.routes, new_exchanges_));
+        for (const auto& [node, prefixes] : review.refusals_of(offer)) {
+            const auto listed = list_of(prefixes, offer.routes);
+            discovery.differences.push_back(
+                diff::named(diff::Aspect::offer, node, {offer.neighbor, "stranger"}, "refused",
+                            "accepts " + listed, "refuses " + listed + ", but takes smaller networks"));
+        }
     }
     for (const auto& flood : floods_) {
         if (flood.taken_after <= flood.limit)
             continue;
         const auto outcome = [&](std::optional<std::uint64_t> taken) {
-            return taken ? fmt::format("accepts {} of {} routes from {}", *taken, flood.routes.size(), neighbor_name(new_exchanges_, flood.exchange))
+            return taken ? fmt::format("accepts {} of {} routes from {}", *taken, flood.routes.size(),
+                                       neighbor_name(new_exchanges_, flood.exchange))
                          : fmt::format("ends the session at its limit of {}", flood.limit);
         };
         found.push_back({flood_name(flood.exchange),
-                         {diff::named(diff::Aspect::offer, flood.exchange.to, {flood.exchange.from, "flood"}, "accepted",
-                                      outcome(flood.taken_before), outcome(flood.taken_after))}});
+                         {diff::named(diff::Aspect::offer, flood.exchange.to, {flood.exchange.from, "flood"},
+                                      "accepted", outcome(flood.taken_before), outcome(flood.taken_after))}});
     }
     return found;
 }

@@ -59,8 +59,8 @@ Task<bool> TrialQueue::attempt(const Trial& trial, TestBed& bed) {
     const auto changes = co_await bed.healthy.await_forwarding(bed.lab, terms, bed.progress, bed.stop);
     if (!changes.empty() && !bed.stop.stop_requested())
         warnings.push_back({"not_restored", "",
-                            fmt::format("after '{}', {} is not as it was and was booted again: {}", trial.name, side_,
-                                        join_some(changes))});
+                            fmt::format("after '{}', {} is not as it was and was booted again: {}",
+                                        trial.name, side_, join_some(changes))});
     co_return changes.empty();
 }
 

@@ -62,7 +62,8 @@ private:
 
 // Whether the best path is still there, and has lost to one that policy likes no better.
 bool has_lost_a_tie(const net::Paths& before, const net::Paths& now) {
-    const auto was = std::ranges::find_if(before, &net::Path::best), is = std::ranges::find_if(now, &net::Path::best);
+    const auto was = std::ranges::find_if(before, &net::Path::best),
+               is = std::ranges::find_if(now, &net::Path::best);
     if (was == before.end() || is == now.end() || was->from == is->from)
         return false;
     const auto is_the_old_one = [&](const net::Path& path) {
@@ -76,11 +77,13 @@ bool has_lost_a_tie(const net::Paths& before, const net::Paths& now) {
 
 void require_readable(const net::LabState& state) {
     if (!state.unreadable.empty())
-        throw Error("{} cannot be read: {}", state.unreadable.begin()->first, state.unreadable.begin()->second);
+        throw Error("{} cannot be read: {}", state.unreadable.begin()->first,
+                    state.unreadable.begin()->second);
 }
 
 std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
-                                          const std::vector<topology::Endpoint>& cuts, const net::LabState& before) {
+                                          const std::vector<topology::Endpoint>& cuts,
+                                          const net::LabState& before) {
     const CutReview review(topology, cuts, before);
     std::vector<SessionEnd> severed;
     for (const auto& [node, own] : before.nodes)
@@ -149,7 +152,9 @@ Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
         if (change.aspect == diff::Aspect::best_path && has_lost_a_tie(paths_in(before), paths_in(now)))
             tied.insert(difference.prefix);
     }
-    std::erase_if(found, [&](const diff::Difference& difference) { return difference.is_noted() || (difference.has_prefix() && tied.contains(difference.prefix)); });
+    std::erase_if(found, [&](const diff::Difference& difference) {
+        return difference.is_noted() || (difference.has_prefix() && tied.contains(difference.prefix));
+    });
     Strings changes;
     for (const auto& node : now.unread)
         if (!before.is_blind_to(node))

@@ -7,7 +7,8 @@ namespace {
 
 class LinkFailure final : public Fault {
 public:
-    LinkFailure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts, Strings halted) : lab_(lab), cuts_(cuts), halted_(std::move(halted)) {}
+    LinkFailure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts, Strings halted)
+        : lab_(lab), cuts_(cuts), halted_(std::move(halted)) {}
 
     Task<> apply(const net::LabState& before) override {
         for (const auto& node : halted_)
@@ -63,7 +64,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts, Strings halted) {
+std::unique_ptr<Fault> make_link_failure(engine::LiveLab& lab, const std::vector<topology::Endpoint>& cuts,
+                                         Strings halted) {
     return std::make_unique<LinkFailure>(lab, cuts, std::move(halted));
 }
 

@@ -6,7 +6,8 @@
 /// Makes a router of a live lab offer routes. Meanwhile it announces nothing else.
 namespace netdryrun::workflow {
 
-/// Fills in how far the routes get. Prefix limits that they would trip are lifted, so that policy alone decides.
+/// Fills in how far the routes get. Prefix limits that they would trip are lifted, so that policy alone
+/// decides.
 Task<> offer_routes(TestBed& bed, const diff::Exchanges& exchanges, const diff::Offer& offer,
                     diff::Spread& spread);
 

@@ -16,7 +16,8 @@ public:
 
     TrialQueue(std::string side, const platform::LabDefinition& lab, std::vector<Trial> trials,
                const ComparisonRequest& request, engine::Progress& progress)
-        : side_(std::move(side)), lab_(lab), trials_(std::move(trials)), request_(request), progress_(progress) {}
+        : side_(std::move(side)), lab_(lab), trials_(std::move(trials)), request_(request),
+          progress_(progress) {}
 
     /// Throws Error if a copy does not boot, or loses a daemon.
     Task<> run(runtime::LabSource& labs, Stop stop);

@@ -15,7 +15,8 @@ using SessionEnd = std::pair<std::string, const net::Session*>;
 
 /// The sessions of `before` for which no way is left once the links at `cuts` are down.
 std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
-                                          const std::vector<topology::Endpoint>& cuts, const net::LabState& before);
+                                          const std::vector<topology::Endpoint>& cuts,
+                                          const net::LabState& before);
 
 /// What still shows that the links at `cuts` carry traffic, or that somebody believes so. Behind a bridge the
 /// far end keeps its carrier, and notices only when its timers run out.

@@ -19,14 +19,14 @@ public:
     Task<Strings> await_return(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
                                Stop stop) const;
 
-    /// The same, but it looks no further if the sessions, the adjacencies and the kernels' tables are back. That
-    /// takes a fraction of the commands.
+    /// The same, but it looks no further if the sessions, the adjacencies and the kernels' tables are back.
+    /// That takes a fraction of the commands.
     Task<Strings> await_forwarding(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
                                    Stop stop) const;
 
 private:
-    Task<engine::Rest> await_neighbors(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
-                                       Stop stop) const;
+    Task<engine::Rest> await_neighbors(engine::LiveLab& lab, engine::RestTerms terms,
+                                       engine::Progress& progress, Stop stop) const;
     Task<Strings> revive_sessions(engine::LiveLab& lab, const net::LabState& now,
                                   bool all_that_are_down) const;
 
