@@ -63,7 +63,8 @@ Task<report::DeepRun> compare_deeply(const ComparisonRequest& request, const Ver
     add_trials(agenda.before, run);
     if (!policies.left_out().empty())
         run.warnings.push_back({"policy_not_tried", "",
-                                "routes can be offered only between FRR routers, in the default VRF, so none "
+                                "routes can be offered only between lab routers that can be configured, in "
+                                "the default VRF, so none "
                                 "were over the sessions from " +
                                     join_some(policies.left_out(), 6)});
 
