@@ -9,6 +9,7 @@ namespace netdryrun::platform::frr {
 namespace {
 
 constexpr std::size_t routes_per_command = 1000;
+constexpr std::uint64_t first_tag = 2'000'000'000; // For our own route maps to know our routes by.
 using Prefixes = std::span<const net::Prefix>;
 
 // The lines of BGP's default instance, from the one that opens it.
@@ -67,6 +68,52 @@ std::set<std::string> neighbors_in(const RunningLines& instance) {
     return neighbors;
 }
 
+// A router would heed these itself, and keep the routes from its neighbors.
+bool restricts_export(const std::string& community) {
+    return is_one_of(community, {"65535:65281", "65535:65282", "65535:65283"});
+}
+
+// The family's line that begins so, and ends in `out`.
+const RunningLine* export_line(const RunningLines& instance, const Strings& family,
+                               const std::string& beginning) {
+    const auto found = std::ranges::find_if(instance, [&](const RunningLine& line) {
+        return line.blocks == family && line.text.starts_with(beginning) && line.text.ends_with(" out");
+    });
+    return found == instance.end() ? nullptr : &*found;
+}
+
+// Has each export policy end by adding the communities to the routes with the tag.
+void add_on_export(const Strings& communities, std::uint64_t tag, const RunningLines& instance, bool is_v6,
+                   std::vector<Change>& changes) {
+    const auto has = [&](const std::string& beginning) {
+        return std::ranges::any_of(instance,
+                                   [&](const RunningLine& line) { return line.text.starts_with(beginning); });
+    };
+    const Strings family{instance.front().text, family_block(is_v6)};
+    for (const auto& neighbor : neighbors_in(instance)) {
+        const auto name = fmt::format("neighbor {} ", neighbor);
+        const auto* own = export_line(instance, family, name + "route-map ");
+        // A member follows its group, and a first policy would open a session that waits for one.
+        const bool is_member = has(name + "peer-group ") || has(name + "interface peer-group ") ||
+                               has(name + "interface v6only peer-group ");
+        if (!own &&
+            (is_member || !(has("no bgp ebgp-requires-policy") || export_line(instance, family, name))))
+            continue;
+        const auto route_map = fmt::format("route-map NETDRYRUN-EXPORT-{}-{}", tag, changes.size());
+        const auto use = name + route_map + " out";
+        Strings statements;
+        if (own)
+            statements = {route_map + " permit 10", fmt::format("call {}", words(own->text).at(3)),
+                          "on-match next"};
+        statements.insert(statements.end(), {route_map + " permit 20", fmt::format("match tag {}", tag),
+                                             fmt::format("set community {} additive", join(communities, " ")),
+                                             route_map + " permit 30", family[0], family[1], use});
+        changes.push_back(
+            {configure(statements), configure({family[0], family[1], own ? own->text : "no " + use, "end",
+                                               "configure", "no " + route_map})});
+    }
+}
+
 // Static routes would do too, but FRR adds thousands slowly. The odd metric sets these apart from any route
 // that the node has.
 Command blackholes(std::string_view verb, Prefixes prefixes) {
@@ -101,7 +148,13 @@ public:
         const auto running = default_instance(script);
         refuse_own_networks(injection, running);
         const auto& instance = running.front().text;
-        auto attributes = attributes_for(injection);
+        platform::Injection originated{.as_path = injection.as_path};
+        Strings restrictions;
+        for (const auto& community : injection.communities)
+            (restricts_export(community) ? restrictions : originated.communities).push_back(community);
+        auto attributes = attributes_for(originated);
+        if (!restrictions.empty())
+            attributes.push_back(fmt::format("set tag {}", first_tag + number));
         const auto route_map =
             attributes.empty() ? "" : fmt::format("route-map NETDRYRUN-INJECTED-{}", number);
         std::vector<Change> changes;
@@ -109,6 +162,10 @@ public:
             attributes.insert(attributes.begin(), route_map + " permit 10");
             changes.push_back({configure(attributes), configure({"no " + route_map})});
         }
+        for (const bool is_v6 : {false, true})
+            if (!restrictions.empty() && is_in(is_v6, std::array{injection.prefixes.front().is_v6(),
+                                                                 injection.prefixes.back().is_v6()}))
+                add_on_export(restrictions, first_tag + number, running, is_v6, changes);
         for (Prefixes rest = injection.prefixes; !rest.empty();) {
             const auto part = rest.first(std::min(routes_per_command, rest.size()));
             rest = rest.subspan(part.size());
@@ -134,8 +191,7 @@ public:
                        Script& script) const override {
         const auto running = default_instance(script);
         const auto& instance = running.front().text;
-        RunningLines edits{{{"route-map NETDRYRUN-OFFERED permit 10"}, "match tag 4200000000"},
-                           {{}, "route-map NETDRYRUN-NOTHING deny 10"},
+        RunningLines edits{{{}, "route-map NETDRYRUN-NOTHING deny 10"},
                            {{instance}, "no bgp network import-check"}};
         for (const bool is_v6 : {false, true}) {
             const Strings family{instance, family_block(is_v6)};
@@ -151,11 +207,14 @@ public:
                 edits.push_back(negated(line));
         for (std::size_t i = 0; i < routes.size(); ++i) {
             const auto route_map = fmt::format("route-map NETDRYRUN-OFFER-{}", i + 1);
-            auto actions = attributes_for(routes[i]);
+            const auto entry = fmt::format("route-map NETDRYRUN-OFFERED permit {}", i + 1);
+            const auto tag = fmt::format("tag {}", first_tag + i);
             // The weight beats any path that the router has already.
-            actions.insert(actions.end(), {"set tag 4200000000", "set weight 65535"});
-            for (const auto& action : actions)
-                edits.push_back({{route_map + " permit 10"}, action});
+            edits.insert(edits.end(), {{{route_map + " permit 10"}, "set " + tag},
+                                       {{route_map + " permit 10"}, "set weight 65535"},
+                                       {{entry}, "match " + tag}});
+            for (const auto& action : attributes_for(routes[i]))
+                edits.push_back({{entry}, action});
             for (const auto& prefix : routes[i].prefixes)
                 edits.push_back({{instance, family_block(prefix.is_v6())},
                                  fmt::format("network {} {}", prefix.str(), route_map)});
