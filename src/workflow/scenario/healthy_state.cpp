@@ -56,7 +56,9 @@ Task<Strings> HealthyState::await_forwarding(engine::LiveLab& lab, engine::RestT
     };
     if (rest.restless.empty() && std::ranges::all_of(kernels.state.nodes, is_as_before))
         co_return Strings();
+    constexpr Seconds grace{10}; // A new copy of the lab costs less than a long wait.
     terms.start = lab.now();
+    terms.deadline = terms.start + grace;
     co_return co_await await_return(lab, terms, progress, stop);
 }
 
