@@ -139,8 +139,12 @@ private:
         const auto moved = history_.note_movement(state);
         const bool is_decisive = moved.empty() && !history_.still_since();
         const bool sorts_out = is_decisive && terms_.awaits_loose_ends && has_loose_ends(state);
-        if (sorts_out || with_tables || terms_.with_wiring)
+        if (!moved.empty())
+            wiring_read_at_.reset();
+        if (with_tables || terms_.with_wiring)
             co_await read_wiring(lab_, reading);
+        else if (sorts_out)
+            co_await recall_wiring(reading.state);
         LooseEnds ends;
         if (sorts_out) {
             questions = about_down_sessions(state);
@@ -163,6 +167,22 @@ private:
         note_advertisement_timers(state);
         note_awaited(history_.note_unrest(lab_.now(), std::move(awaited), !moved.empty(), is_decisive),
                      moved);
+    }
+
+    // Reading it starts several processes on every node, and a lab can sit out a timer for many looks.
+    Task<> recall_wiring(net::LabState& state) {
+        constexpr Seconds longest_kept{10};
+        if (!wiring_read_at_ || lab_.now() - *wiring_read_at_ >= longest_kept ||
+            !wiring_.state.unreadable.empty()) {
+            wiring_ = {};
+            co_await read_wiring(lab_, wiring_);
+            wiring_read_at_ = lab_.now();
+        }
+        for (const auto& [node, own] : wiring_.state.nodes) {
+            state.nodes[node].interfaces = own.interfaces;
+            state.nodes[node].ports = own.ports;
+        }
+        state.unreadable.insert(wiring_.state.unreadable.begin(), wiring_.state.unreadable.end());
     }
 
     void note_awaited(const std::vector<net::Underway>& awaited, const Strings& moved) {
@@ -206,7 +226,8 @@ private:
     Seconds look_took_{0}, longest_delay_{0}, longest_timer_seen_{0};
     std::size_t unreadable_ = 0;
     bool awaits_only_the_lab_ = false; // Then a look can show nothing new until something there has run.
-    std::optional<Seconds> soak_left_out_;
+    std::optional<Seconds> soak_left_out_, wiring_read_at_;
+    Reading wiring_;
     Rest rest_;
 };
 

@@ -64,12 +64,14 @@ Task<Strings> HealthyState::await_forwarding(engine::LiveLab& lab, engine::RestT
 
 Task<engine::Rest> HealthyState::await_neighbors(engine::LiveLab& lab, engine::RestTerms terms,
                                                  engine::Progress& progress, Stop stop) const {
-    constexpr Seconds nudge_after{5};
-    const auto nudge_at = terms.start + nudge_after;
-    bool has_nudged = false;
+    constexpr Seconds first_nudge{5}, between_nudges{20};
+    auto nudge_at = terms.start + first_nudge;
     terms.awaits_loose_ends = false; // What was up is awaited, and nothing else.
     terms.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
-        return revive_sessions(lab, now, lab.now() >= nudge_at && !std::exchange(has_nudged, true));
+        const bool nudges = lab.now() >= nudge_at;
+        if (nudges)
+            nudge_at = lab.now() + between_nudges;
+        return revive_sessions(lab, now, nudges);
     };
     co_return co_await engine::await_rest(lab, terms, progress, stop);
 }
