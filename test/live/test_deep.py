@@ -1,5 +1,6 @@
 import json
 
+import pytest
 import yaml
 from harness import EXIT_OF, validate
 
@@ -26,6 +27,7 @@ def guarded_square(lab, name, accepted="192.168.0.0/16 le 24", limit=5, long_way
     return side.save()
 
 
+@pytest.mark.heavy
 def test_harm_that_a_healthy_lab_hides_is_found_and_can_be_declared(netns):
     guarded_square(netns, "before")
     guarded_square(netns, "after", accepted="192.168.0.0/16 le 25", limit=5000, long_way="deny", to_r4="route-map ALL out")

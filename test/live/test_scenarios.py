@@ -136,6 +136,7 @@ def test_a_router_in_a_container_goes_down_and_comes_back(docker):
     assert with_scenarios(docker.bgp((1, 2)), {"node_down": "r2", "checks": [{**UP, "state": "down"}, frozen]}).run().status == "passed"
 
 
+@pytest.mark.heavy
 def test_each_node_goes_down_and_a_hosts_only_link_is_spared(netns):
     netns.bgp(*RING, (3, 4)).host("h1", "ip addr add 10.1.0.2/24 dev eth1")
     netns.link("r1:eth1", "h1:eth1")
