@@ -55,9 +55,10 @@ def test_the_intent_schema_has_the_parsers_keys(netns):
         return listed(netns.call("compare", ".", ".", "--intent", "intent.yml")[1], "it takes")
 
     prefix_change = INTENT["$defs"]["prefix_change"]["properties"]
-    assert keys(UNKNOWN) - {"session"} == set(prefix_change)
+    subjects = {name.removesuffix("_change") for name in INTENT["$defs"] if name.endswith("_change")} - {"prefix"}
+    assert keys(UNKNOWN) == set(prefix_change) | subjects
     assert keys({"best_path_on": "r1", "to": UNKNOWN}) == set(prefix_change["to"]["properties"])
-    assert keys({"session": {}, **UNKNOWN}) == set(INTENT["$defs"]["session_change"]["properties"])
+    assert keys({"session": {}, **UNKNOWN}) - (subjects - {"session"}) == set(INTENT["$defs"]["session_change"]["properties"])
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("topologies/*/netdryrun.yml")), ids=lambda path: path.parent.name)

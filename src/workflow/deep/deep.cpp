@@ -22,7 +22,7 @@ void fit_to_trials(diff::Intent& intent, const topology::Topology& topology, con
     });
 }
 
-void add_trials(const std::vector<Trial>& trials, report::DeepRun& run) {
+void add_trials(const std::vector<DeepTrial>& trials, report::DeepRun& run) {
     for (const auto& trial : trials)
         if (std::ranges::find(run.trials, trial.name, &report::DeepRun::Trial::name) == run.trials.end())
             run.trials.push_back({trial.name});

@@ -109,7 +109,7 @@ void FailureTrials::plan(Dealer& dealer, Agenda& agenda) {
     }
 }
 
-Trial FailureTrials::trial_for(const Failure& failure, const Version& version, Attempt& attempt) const {
+DeepTrial FailureTrials::trial_for(const Failure& failure, const Version& version, Attempt& attempt) const {
     return {failure.name + " fails",
             [this, &version, &attempt](TestBed& bed) { return suffer(bed, version, attempt); }};
 }

@@ -77,7 +77,7 @@ std::string neighbor_name(const diff::Exchanges& exchanges, const diff::Exchange
     return found == exchanges.end() ? exchange.from : found->second->neighbor;
 }
 
-std::string list_of(const std::vector<net::Prefix>& prefixes, const diff::OfferedRoutes& routes) {
+std::string describe_routes(const std::vector<net::Prefix>& prefixes, const diff::OfferedRoutes& routes) {
     Strings texts;
     for (const auto& route : routes)
         if (is_in(route.prefix, prefixes))
@@ -90,9 +90,9 @@ std::string list_of(const std::vector<net::Prefix>& prefixes, const diff::Offere
 diff::Difference difference_for(const diff::Admission& admission, const diff::Admitted& admitted,
                                 const diff::OfferedRoutes& routes, const diff::Exchanges& exchanges) {
     const auto& peer = admission.to.empty() ? admission.neighbor : admission.to;
-    const auto listed =
-        fmt::format("{} {} {}", list_of(admitted.prefixes, routes), admission.to.empty() ? "from" : "to",
-                    neighbor_name(exchanges, {peer, admission.node, admitted.prefixes.front().is_v6()}));
+    const auto listed = fmt::format(
+        "{} {} {}", describe_routes(admitted.prefixes, routes), admission.to.empty() ? "from" : "to",
+        neighbor_name(exchanges, {peer, admission.node, admitted.prefixes.front().is_v6()}));
     if (!admission.to.empty())
         return diff::named(diff::Aspect::leak, admission.node,
                            {admission.neighbor, admission.kind, admission.to}, "passed_on",
@@ -208,7 +208,7 @@ std::vector<Discovery> PolicyTrials::discoveries() const {
             discovery.differences.push_back(
                 difference_for(admission, admitted, offer.routes, new_exchanges_));
         for (const auto& [node, prefixes] : review.refusals_of(offer)) {
-            const auto listed = list_of(prefixes, offer.routes);
+            const auto listed = describe_routes(prefixes, offer.routes);
             discovery.differences.push_back(
                 diff::named(diff::Aspect::offer, node, {offer.neighbor, "stranger"}, "refused",
                             "accepts " + listed, "refuses " + listed + ", but takes smaller networks"));

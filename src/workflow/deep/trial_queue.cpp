@@ -41,7 +41,7 @@ Task<> TrialQueue::use(engine::LiveLab& lab, Stop stop) {
 }
 
 // Gives whether the lab can take another.
-Task<bool> TrialQueue::attempt(const Trial& trial, TestBed& bed) {
+Task<bool> TrialQueue::attempt(const DeepTrial& trial, TestBed& bed) {
     progress_.enter(fmt::format("{}: {}", side_, trial.name));
     auto& result = results[trial.name];
     try {

@@ -34,7 +34,7 @@ private:
 
     void list_links();
     void list_routers();
-    Trial trial_for(const Failure& failure, const Version& version, Attempt& attempt) const;
+    DeepTrial trial_for(const Failure& failure, const Version& version, Attempt& attempt) const;
     Task<> suffer(TestBed& bed, const Version& version, Attempt& attempt) const;
     std::optional<diff::Outage> yardstick_for(const Failure& failure) const;
 

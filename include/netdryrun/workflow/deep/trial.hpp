@@ -37,13 +37,13 @@ struct TestBed {
 
 /// One disturbance of one side. It keeps what it sees, undoes what it did, and throws Error if it could not
 /// be made.
-struct Trial {
+struct DeepTrial {
     std::string name; ///< Such as "r1:eth2 fails".
     std::function<Task<>(TestBed&)> run;
 };
 
 struct Agenda {
-    std::vector<Trial> before, after;
+    std::vector<DeepTrial> before, after;
 };
 
 /// The differences that a trial showed.

@@ -14,7 +14,7 @@ public:
         platform::Replies evidence;
     };
 
-    TrialQueue(std::string side, const platform::LabDefinition& lab, std::vector<Trial> trials,
+    TrialQueue(std::string side, const platform::LabDefinition& lab, std::vector<DeepTrial> trials,
                const ComparisonRequest& request, engine::Progress& progress)
         : side_(std::move(side)), lab_(lab), trials_(std::move(trials)), request_(request),
           progress_(progress) {}
@@ -28,12 +28,12 @@ public:
 private:
     Task<> run_copies_in_turn(runtime::LabSource& labs, Stop stop);
     Task<> use(engine::LiveLab& lab, Stop stop);
-    Task<bool> attempt(const Trial& trial, TestBed& bed);
+    Task<bool> attempt(const DeepTrial& trial, TestBed& bed);
     bool has_work(const Stop& stop) const { return next_ < trials_.size() && !stop.stop_requested(); }
 
     std::string side_;
     const platform::LabDefinition& lab_;
-    std::vector<Trial> trials_;
+    std::vector<DeepTrial> trials_;
     const ComparisonRequest& request_;
     engine::Progress& progress_;
     std::size_t next_ = 0;
