@@ -184,7 +184,7 @@ Child& Child::operator=(Child&& other) noexcept {
     return *this;
 }
 
-Child::~Child() {
+Child::~Child() { // NOLINT(bugprone-exception-escape): only for want of memory.
     if (state_)
         state_->abandon(false);
 }

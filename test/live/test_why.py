@@ -32,7 +32,7 @@ def test_faults_between_ases_are_traced_to_their_lines(lab):
     lab.configure(2, "ip prefix-list SITES permit 172.16.1.0/25\nip prefix-list SITES permit 172.16.2.0/23 le 24\n"
                      "ip prefix-list SITES permit 172.16.4.0/22 le 24\nip prefix-list SITES permit 192.168.1.0/24\n"
                      "ip route 192.168.1.128/25 blackhole\nroute-map FROM-1 permit 10\n match ip address prefix-list SITES\nexit")
-    lab.configure(1, "interface lo\n ip address 192.168.1.129/24")
+    lab.configure(1, "interface lo\n ip address 192.168.1.129/32")
     lab.configure_bgp(2, "neighbor 10.0.12.1 route-map FROM-1 in", "neighbor 10.0.26.6 route-map MISSPELT in", family="ipv4")
     lab.configure_bgp(4, "neighbor 10.0.24.2 remote-as 65020")
     lab.configure_bgp(5, "neighbor 10.0.25.2 password s3cret")

@@ -21,7 +21,7 @@ public:
     using mapped_type = PrefixState;
     using value_type = std::pair<const Prefix&, const PrefixState&>;
 
-    class iterator {
+    class iterator { // NOLINT(readability-identifier-naming): as in the standard library.
     public:
         using difference_type = std::ptrdiff_t;
         using value_type = Table::value_type;

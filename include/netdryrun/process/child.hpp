@@ -26,7 +26,7 @@ public:
     Child(Child&&) noexcept = default;
     Child& operator=(Child&& other) noexcept;
     Child();
-    ~Child();
+    ~Child(); // NOLINT(bugprone-exception-escape)
 
     int id() const;
 

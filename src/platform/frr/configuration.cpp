@@ -108,11 +108,13 @@ private:
 
     bool read_global(const Phrase& phrase) {
         const std::string family = phrase.word(0) == "ip" ? "ipv4-unicast" : "ipv6-unicast";
-        if (phrase.match("? forwarding"))
+        if (phrase.match("? forwarding")) {
             config_.forwarding[family] = phrase.line;
-        else if (phrase.line.is_negated || !is_one_of(phrase.word(0), {"ip", "ipv6"}))
+            return true;
+        }
+        if (phrase.line.is_negated || !is_one_of(phrase.word(0), {"ip", "ipv6"}))
             return false;
-        else if (const auto prefix = net::Prefix::parse(phrase.word(2)); prefix && phrase.word(1) == "route")
+        if (const auto prefix = net::Prefix::parse(phrase.word(2)); prefix && phrase.word(1) == "route")
             config_.static_routes.push_back(
                 {vrf(), *prefix, phrase.line, net::Address::parse(phrase.word(3))});
         else if (const auto filter = phrase.match("? protocol ? route-map *"))

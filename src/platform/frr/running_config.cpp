@@ -2,8 +2,9 @@
 
 #include "netdryrun/net/address.hpp"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include <map>
-#include <ranges>
 #include <set>
 
 namespace netdryrun::platform::frr {
@@ -67,7 +68,7 @@ std::string command_of(std::string_view text) {
 std::vector<const Statement*> still_wanted(const Statements& written) {
     std::vector<const Statement*> wanted;
     std::set<std::string> removed;
-    for (const auto& statement : written | std::views::reverse) {
+    for (const auto& statement : boost::adaptors::reverse(written)) {
         if (statement.starts_with_any({"no router", "no interface", "no vrf"}))
             break;
         if (statement.text.starts_with("no ") && !is_commonly_hidden({.text = statement.text.substr(3)}))
