@@ -127,7 +127,7 @@ std::string image_of_version(std::string_view version) {
     if (numbers.size() < 2)
         return {};
     numbers.resize(3, "0");
-    return fmt::format("quay.io/frrouting/frr:{}", fmt::join(numbers, "."));
+    return fmt::format("frrouting/frr:{}", fmt::join(numbers, "."));
 }
 
 NodeFile daemons_for(const Statements& statements) {
