@@ -18,6 +18,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON) # The libraries compile side by side.
 
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json filesystem)
 find_package(yaml-cpp REQUIRED)

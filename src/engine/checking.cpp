@@ -29,9 +29,14 @@ public:
         co_await process::both(settle(), process::for_each(positive_, examine));
         if (!post_convergence_.empty() && !stop_.requested()) {
             progress_.enter("holding " + counted(post_convergence_.size(), "post-convergence check"));
-            co_await process::both(converge(post_convergence_, lab_.now()),
-                                   revisit(positive_, lab_.now(), true));
+            if (was_unreadable_)
+                co_await converge(post_convergence_, lab_.now());
+            else
+                co_await process::both(converge(post_convergence_, lab_.now()),
+                                       revisit(positive_, lab_.now(), true));
         }
+        if (was_unreadable_ && !has_failed_)
+            co_await require_readable_again();
         co_await conclude();
     }
 
@@ -172,8 +177,8 @@ private:
                         unreadable.begin()->first, unreadable.begin()->second);
     }
 
-    // A hung router's sessions would time out in the soak, and that would be taken for the change's fault.
-    Task<> look_before_soaking() {
+    // Before any check is sampled again: a hung router's sessions time out, which is not the change's fault.
+    Task<> require_readable_again() {
         auto glance = terms();
         glance.start = glance.deadline = lab_.now();
         glance.settle = Seconds(0);
@@ -190,8 +195,6 @@ private:
         const bool soaks = timers_.soak > Seconds(0);
         if (stop_.requested() || (has_failed_ && !soaks))
             co_return co_await confirm_all(last_news);
-        if (soaks && was_unreadable_ && !has_failed_)
-            co_await look_before_soaking();
         if (soaks)
             progress_.enter(fmt::format("soaking for {:g} s", timers_.soak.count()));
 

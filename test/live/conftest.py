@@ -10,6 +10,7 @@ from harness import IMAGE, STANDINS, Lab
 def pytest_configure(config):
     config.addinivalue_line("markers", "containers: runs its lab in Docker")
     config.addinivalue_line("markers", "heavy: is about scale, and too slow under the sanitizers")
+    config.addinivalue_line("markers", "long: takes minutes, so only tools/test-long runs it")
 
 
 @pytest.hookimpl(tryfirst=True)

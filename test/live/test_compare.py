@@ -33,7 +33,7 @@ def undeclared(document):
     return [each["summary"] for each in document["differences"] if not each["declared"]]
 
 
-@pytest.mark.heavy
+@pytest.mark.long
 def test_the_corpus():
     subprocess.run([ROOT / "tools/score-corpus", "--only-compare", "--once"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
 
@@ -202,7 +202,7 @@ def test_a_count_that_hangs_on_a_tie_is_recorded_as_a_range(netns):
 
 @pytest.mark.skipif(not (SHARED / "public-labs").exists(), reason="the public labs are not beside the checkout")
 @pytest.mark.parametrize("topology", [pytest.param(path, id=path.stem) for path in sorted(SHARED.glob("public-labs/**/*.y*ml"))])
-@pytest.mark.heavy
+@pytest.mark.long
 def test_other_peoples_labs_equal_themselves_and_pass_their_recording(netns, topology):
     name = topology.relative_to(SHARED / "public-labs")
     shutil.copytree(SHARED / "public-labs" / name.parts[0], netns.folder / name.parts[0], copy_function=shutil.copyfile)

@@ -154,6 +154,7 @@ def test_record_and_compare(netns, client):
 
 
 @pytest.mark.skipif(not shutil.which("go"), reason="Go is not installed")
+@pytest.mark.long
 def test_the_official_go_client(netns, tmp_path):
     build = subprocess.run(["go", "build", "-o", tmp_path / "client", "."], cwd=Path(__file__).parent / "mcp_client",
                            env={**os.environ, "GOFLAGS": "-buildvcs=false"}, capture_output=True, text=True)
