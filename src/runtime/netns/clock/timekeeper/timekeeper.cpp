@@ -259,7 +259,7 @@ void prepare_lab() {
 void equip_node() {
     fs::create_directories(fs::path(library_path).parent_path());
     std::ofstream(library_path) << library_image();
-    std::ofstream{memory_path};
+    std::ofstream(memory_path).close();
     fs::permissions(memory_path, fs::perms::all);
     std::ofstream("/etc/ld.so.preload", std::ios::app) << '\n' << library_path << '\n';
     // What the lab would wait for in real time, or what would bite harder as its time goes faster. An older
