@@ -171,7 +171,8 @@ private:
 
 void add_stubs(Plan& plan) {
     auto peerings = plan.peerings_with_strangers();
-    std::ranges::stable_partition(peerings, [](const Peering& each) { return !each.address.is_v6; });
+    std::stable_partition(peerings.begin(), peerings.end(),
+                          [](const Peering& each) { return !each.address.is_v6; });
     StubBuilder builder(plan);
     for (const auto& peering : peerings)
         builder.add(peering);

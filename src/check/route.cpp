@@ -36,8 +36,8 @@ Finding evaluate_route(const net::RouteQuery& query, const net::Routes& routes) 
 
 // Each of those wanted has a next hop of its own, and none is left. Addresses choose first, as they say more.
 bool are_exactly(Strings wanted, std::vector<net::NextHop> hops) {
-    std::ranges::partition(wanted,
-                           [](const std::string& name) { return net::Address::parse(name).has_value(); });
+    std::partition(wanted.begin(), wanted.end(),
+                   [](const std::string& name) { return net::Address::parse(name).has_value(); });
     for (const auto& name : wanted) {
         const auto hop = std::ranges::find_if(hops, [&](const net::NextHop& each) {
             return each.interface == name || each.str() == name ||

@@ -119,7 +119,10 @@ void Snapshot::add_evidence(const platform::Replies& replies) {
     };
     evidence.insert(evidence.begin(), replies.begin(), replies.end());
     std::ranges::stable_sort(evidence, {}, question);
-    evidence.erase(std::ranges::unique(evidence, {}, question).begin(), evidence.end());
+    const auto are_alike = [&](const auto& one, const auto& other) {
+        return question(one) == question(other);
+    };
+    evidence.erase(std::unique(evidence.begin(), evidence.end(), are_alike), evidence.end());
 }
 
 bool Snapshot::knows(const Place& place) const {

@@ -5,8 +5,10 @@
 namespace netdryrun::diff {
 namespace {
 
-auto handovers_of(const net::Prefix& prefix, const std::set<Handover>& handovers) {
-    return std::ranges::equal_range(handovers, prefix, {}, &Handover::prefix);
+std::vector<Handover> handovers_of(const net::Prefix& prefix, const std::set<Handover>& handovers) {
+    const auto first = handovers.lower_bound({prefix});
+    return {first, std::find_if(first, handovers.end(),
+                                [&](const Handover& each) { return each.prefix != prefix; })};
 }
 
 bool holds(const Spread& spread, const std::string& node, const net::Prefix& prefix) {

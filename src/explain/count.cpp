@@ -135,8 +135,8 @@ private:
         if (!flow_.has_both_ends())
             return dead_end("the far end of the session cannot be read");
         auto lacking = candidates();
-        std::ranges::stable_partition(
-            lacking, [&](const net::Prefix& prefix) { return has_failed_check(prefix, true); });
+        std::stable_partition(lacking.begin(), lacking.end(),
+                              [&](const net::Prefix& prefix) { return has_failed_check(prefix, true); });
         const auto listing = lacking.empty() ? "the lab has no other prefix for it"
                                              : "it does not carry " + name_some(lacking);
         const bool is_whole = lacking.size() <= most_followed;

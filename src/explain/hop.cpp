@@ -45,7 +45,7 @@ std::optional<Obstacle> reflection_obstacle(const Survey& survey, const Peering&
 }
 
 std::optional<Obstacle> community_obstacle(const Peering& peering, const Announcement& route) {
-    for (const std::string name : {"no-advertise", "no-export", "local-as"}) {
+    for (const std::string_view name : {"no-advertise", "no-export", "local-as"}) {
         const auto community = net::normalize_community(name).value_or("");
         if (route.communities && route.communities->contains(community) &&
             (name == "no-advertise" || !peering.is_internal()))

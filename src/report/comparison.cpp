@@ -67,11 +67,12 @@ std::size_t Comparison::undeclared() const {
 void Comparison::take(diff::Differences found, const diff::Edits& edits) {
     if (deep)
         std::ranges::copy(deep->differences, std::back_inserter(found));
-    const auto noted = std::ranges::stable_partition(found, [](const diff::Difference& difference) {
-        return difference.declared || !difference.is_noted();
-    });
-    notes = headlines_of(diff::grouped({noted.begin(), noted.end()}));
-    found.erase(noted.begin(), noted.end());
+    const auto noted =
+        std::stable_partition(found.begin(), found.end(), [](const diff::Difference& difference) {
+            return difference.declared || !difference.is_noted();
+        });
+    notes = headlines_of(diff::grouped({noted, found.end()}));
+    found.erase(noted, found.end());
     for (auto& difference : found)
         difference.note = diff::Note::none;
     differences = grouped(std::move(found));

@@ -121,7 +121,7 @@ def test_a_run_reports_progress_blocks_nothing_and_can_be_cancelled(netns, clien
     client.send("tools/call", id=7, meta={**STATELESS, "progressToken": "t"}, name="dry_run")
     while "route 10.9.0.0/16" not in client.receive()["params"]["message"]:
         pass
-    assert len(client.ask("tools/list")["result"]["tools"]) == 6
+    assert len(client.ask("tools/list")["result"]["tools"]) == 7
     client.send("notifications/cancelled", requestId=7)
     wait_for(lambda: netns.processes() == [client.server.pid])
     assert client.ask("ping")["id"] == "q"  # And no answer to the cancelled call.

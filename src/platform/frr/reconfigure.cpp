@@ -3,8 +3,10 @@
 #include "netdryrun/platform/frr/running_config.hpp"
 #include "netdryrun/platform/frr/vtysh.hpp"
 
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
+
 #include <set>
+#include <span>
 
 namespace netdryrun::platform::frr {
 namespace {
@@ -59,7 +61,7 @@ RunningLines edits_between(const RunningLines& now, const RunningLines& wanted, 
     for (const auto& line : now)
         if (!kept.contains(line) && (surplus.empty() || !lies_in(line, surplus.back())))
             surplus.push_back(line);
-    for (const auto& line : surplus | std::views::reverse)
+    for (const auto& line : boost::adaptors::reverse(surplus))
         edits.push_back(negated({line.blocks, without_last_words(line.text, attempt)}));
     std::ranges::copy_if(wanted, std::back_inserter(edits),
                          [&](const RunningLine& line) { return !present.contains(line); });
@@ -121,8 +123,10 @@ void revert_to(std::string_view saved, Script& script) {
             return;
         if (attempt == most_attempts) {
             const auto parts = words(edits.front().text);
-            throw Error("its configuration could not be put back: '{} ...' does not work",
-                        fmt::join(parts | std::views::take(words_without_secrets), " "));
+            throw Error(
+                "its configuration could not be put back: '{} ...' does not work",
+                fmt::join(std::span(parts).first(std::min<std::size_t>(parts.size(), words_without_secrets)),
+                          " "));
         }
         enter_regardless(edits, script);
     }

@@ -44,7 +44,8 @@ public:
         std::ranges::sort(route.next_hops);
         if (has_better && route.active())
             route.inactive_because = "not selected";
-        std::ranges::stable_partition(state.routes, &net::Route::active);
+        std::stable_partition(state.routes.begin(), state.routes.end(),
+                              [](const auto& route) { return route.active(); });
         table.assign(open->prefix, std::move(state));
         if (table.size() > 2 * net::most_table_routes)
             refuse_too_many_routes();

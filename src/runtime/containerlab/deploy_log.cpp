@@ -49,8 +49,8 @@ bool names(const LogEntry& entry, const topology::Node& node) {
         },
         ' ');
     const auto parts = words(text);
-    return std::ranges::search(parts, std::array<std::string_view, 2>{"node", node.name}).begin() !=
-               parts.end() ||
+    const std::array<std::string_view, 2> naming{"node", node.name};
+    return std::search(parts.begin(), parts.end(), naming.begin(), naming.end()) != parts.end() ||
            contains(text, " via " + node.name + " ");
 }
 

@@ -6,7 +6,7 @@ target_include_directories(lab_clock PRIVATE include)
 target_compile_options(lab_clock PRIVATE -O2 -fno-sanitize=all -fno-exceptions -fno-rtti -fno-stack-protector
     -fasynchronous-unwind-tables -fvisibility=hidden -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
 target_link_options(lab_clock PRIVATE -nostdlib -fno-sanitize=all -s)
-set_target_properties(lab_clock PROPERTIES PREFIX "" UNITY_BUILD ${NETDRYRUN_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(lab_clock PROPERTIES PREFIX "")
 
 set(image ${PROJECT_BINARY_DIR}/generated/lab_clock_image.cpp)
 add_custom_command(OUTPUT ${image} DEPENDS lab_clock ${CMAKE_CURRENT_LIST_DIR}/write_image.cmake
