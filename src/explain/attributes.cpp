@@ -3,6 +3,8 @@
 #include "netdryrun/explain/missing_route.hpp"
 #include "netdryrun/explain/preference.hpp"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace netdryrun::explain {
 namespace {
 
@@ -138,17 +140,17 @@ private:
     Cause why_next_hop_differs(const net::Address& wanted) const {
         if (const auto* change = way_.last_change(Setting::next_hop))
             return blame_change(*change);
-        for (auto leg = way_.legs.rbegin(); leg != way_.legs.rend(); ++leg) {
-            const auto& sender = leg->peering.near;
+        for (const auto& leg : boost::adaptors::reverse(way_.legs)) {
+            const auto& sender = leg.peering.near;
             if (inquiry_.survey.owns(sender.node, wanted))
                 return blame(sender.node, sender.line(), "{} does not set {} as the next hop for {}",
-                             sender.node, wanted.str(), leg->peering.far.node);
-            if (is_in(wanted, leg->before.next_hops) ||
-                (leg->before.next_hops != leg->after.next_hops && leg->peering.is_internal() &&
-                 !leg->before.from.empty() &&
+                             sender.node, wanted.str(), leg.peering.far.node);
+            if (is_in(wanted, leg.before.next_hops) ||
+                (leg.before.next_hops != leg.after.next_hops && leg.peering.is_internal() &&
+                 !leg.before.from.empty() &&
                  sender.family(net::family_of(prefix_)).value(Setting::next_hop_self) == "force"))
                 return blame(sender.node, sender.family(net::family_of(prefix_)).find(Setting::next_hop_self),
-                             "{} sets itself as the next hop for {}", sender.node, leg->peering.far.node);
+                             "{} sets itself as the next hop for {}", sender.node, leg.peering.far.node);
         }
         return dead_end("no router on that way has {}", wanted.str());
     }

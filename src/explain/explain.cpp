@@ -9,6 +9,8 @@
 #include "netdryrun/explain/session.hpp"
 #include "netdryrun/explain/unwanted_route.hpp"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace netdryrun::explain {
 namespace {
 
@@ -166,8 +168,8 @@ platform::Replies evidence_for(const std::string& text, const std::string& node,
         ' ');
     const auto named = words(spaced);
     platform::Replies evidence;
-    for (auto lookup = consulted.rbegin(); lookup != consulted.rend(); ++lookup)
-        for (const auto& reply : (*lookup)->evidence)
+    for (const auto& lookup : boost::adaptors::reverse(consulted))
+        for (const auto& reply : lookup->evidence)
             if (evidence.size() < most_replies && reply->output.size() <= longest_reply &&
                 (reply->node == node || is_in(reply->node, named)) &&
                 std::ranges::none_of(evidence, [&](auto& kept) {

@@ -2,6 +2,8 @@
 
 #include "netdryrun/explain/origin.hpp"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 namespace netdryrun::explain {
 namespace {
 
@@ -55,14 +57,14 @@ const Way::Leg* Way::entry() const {
 }
 
 const Change* Way::last_change(net::Setting setting) const {
-    for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
+    for (const auto& change : boost::adaptors::reverse(changes)) {
         const bool is_before_entry =
-            entry() && (&legs.at(change->leg) < entry() || change->node == entry()->peering.near.node);
+            entry() && (&legs.at(change.leg) < entry() || change.node == entry()->peering.near.node);
         const bool is_spent = setting == net::Setting::weight
-                                  ? !legs.empty() && change->node != legs.back().peering.far.node
+                                  ? !legs.empty() && change.node != legs.back().peering.far.node
                                   : setting == net::Setting::local_pref && is_before_entry;
-        if (change->action.setting == setting && !is_spent)
-            return &*change;
+        if (change.action.setting == setting && !is_spent)
+            return &change;
     }
     return nullptr;
 }
@@ -106,9 +108,9 @@ Way way_of(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix, 
             break;
         }
     }
-    for (auto leg = backwards.rbegin(); leg != backwards.rend(); ++leg) {
-        way.extend(inquiry.survey, leg->peering, leg->before);
-        way.legs.back().after = leg->after;
+    for (const auto& leg : boost::adaptors::reverse(backwards)) {
+        way.extend(inquiry.survey, leg.peering, leg.before);
+        way.legs.back().after = leg.after;
     }
     return way;
 }

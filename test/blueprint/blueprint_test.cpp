@@ -8,8 +8,10 @@ namespace {
 
 using Topic = platform::Notice::Topic;
 
+using Texts = std::map<std::string, std::string>;
+
 struct Drawn {
-    explicit Drawn(const std::map<std::string, std::string>& texts, const platform::LabLimits& limits = {}) {
+    explicit Drawn(const Texts& texts, const platform::LabLimits& limits = {}) {
         std::vector<platform::SourceFile> files;
         for (const auto& [path, text] : texts)
             files.push_back({path, text});
@@ -62,12 +64,12 @@ BOOST_AUTO_TEST_SUITE(blueprints)
 
 BOOST_AUTO_TEST_CASE(links_come_from_shared_subnets_and_keep_their_names) {
     const Drawn drawn(
-        {{"a.conf", "int eth0\n ip address 10.0.0.0/31\nint swp1.100\n ipv6 address 2001:db8::1/64\n"
-                    "int lo\n ip address 10.9.0.1/24\nint lan\n ip address 10.8.0.1/24\n"},
-         {"b/frr.conf", "int Ethernet1/1\n ip address 10.0.0.1/31\nint x\n ipv6 address 2001:DB8::2/64\n"
-                        "int lo\n ip address 10.9.0.2/24\nip route 10.7.0.0/16 Ethernet1/1\n"},
-         {"c/zebra.conf", "hostname zebra\nint y\n ipv6 address 2001:db8::3/64\n"},
-         {"c/ospfd.conf", "router ospf\n"}});
+        Texts{{"a.conf", "int eth0\n ip address 10.0.0.0/31\nint swp1.100\n ipv6 address 2001:db8::1/64\n"
+                         "int lo\n ip address 10.9.0.1/24\nint lan\n ip address 10.8.0.1/24\n"},
+              {"b/frr.conf", "int Ethernet1/1\n ip address 10.0.0.1/31\nint x\n ipv6 address 2001:DB8::2/64\n"
+                             "int lo\n ip address 10.9.0.2/24\nip route 10.7.0.0/16 Ethernet1/1\n"},
+              {"c/zebra.conf", "hostname zebra\nint y\n ipv6 address 2001:db8::3/64\n"},
+              {"c/ospfd.conf", "router ospf\n"}});
     BOOST_TEST(drawn.links() == "a:eth0 b:Ethernet1-1, a:lan elsewhere:eth1, a:swp1.100 bridge1:eth1, "
                                 "b:x bridge1:eth2, c:y bridge1:eth3");
     BOOST_TEST(contains(drawn.config("b"), "ip route 10.7.0.0/16 Ethernet1-1\n"));
@@ -75,11 +77,12 @@ BOOST_AUTO_TEST_CASE(links_come_from_shared_subnets_and_keep_their_names) {
 }
 
 BOOST_AUTO_TEST_CASE(a_terminals_transcript_may_hold_several_routers) {
-    const Drawn drawn({{"paste.txt", "\xef\xbb\xbfLast login: today\r\nadmin@jump:~$ ssh a\r\n\r\n"
-                                     "Hello, this is FRRouting (version 9.1).\r\na# show run\r\n"
-                                     "Building configuration...\r\n\r\nCurrent configuration:\r\n!\r\n"
-                                     "frr version 9.1_git\r\nlog syslog\r\nend\r\na# exit\r\nb# sh run\r\n"
-                                     "Current configuration:\r\nhostname core\r\nb#\r\nlogout\r\n"}});
+    const Drawn drawn(
+        Texts{{"paste.txt", "\xef\xbb\xbfLast login: today\r\nadmin@jump:~$ ssh a\r\n\r\n"
+                            "Hello, this is FRRouting (version 9.1).\r\na# show run\r\n"
+                            "Building configuration...\r\n\r\nCurrent configuration:\r\n!\r\n"
+                            "frr version 9.1_git\r\nlog syslog\r\nend\r\na# exit\r\nb# sh run\r\n"
+                            "Current configuration:\r\nhostname core\r\nb#\r\nlogout\r\n"}});
     BOOST_TEST(join(drawn.topology.node_names()) == "a, core");
     BOOST_TEST(drawn.topology.find("a")->image.ends_with(":9.1.0"));
     BOOST_TEST(drawn.config("a") == "!\nfrr version 9.1_git\n! set aside: log syslog\n");
@@ -89,9 +92,9 @@ BOOST_AUTO_TEST_CASE(a_terminals_transcript_may_hold_several_routers) {
 
 BOOST_AUTO_TEST_CASE(an_entry_goes_with_a_condition_that_no_route_can_meet) {
     const Drawn drawn(
-        {{"a.conf", "rpki\n rpki cache 10.0.0.1 323 preference 1\nexit\nroute-map IN deny 10\n"
-                    " match rpki invalid\nexit\nroute-map IN permit 20\n match rpki notfound\nexit\n"
-                    "router bgp 1\n bmp targets T\n  bmp connect 10.0.0.2 port 5000\n exit\n"}});
+        Texts{{"a.conf", "rpki\n rpki cache 10.0.0.1 323 preference 1\nexit\nroute-map IN deny 10\n"
+                         " match rpki invalid\nexit\nroute-map IN permit 20\n match rpki notfound\nexit\n"
+                         "router bgp 1\n bmp targets T\n  bmp connect 10.0.0.2 port 5000\n exit\n"}});
     BOOST_TEST(drawn.config("a") == R"(! set aside: rpki
 ! set aside:  rpki cache 10.0.0.1 323 preference 1
 ! set aside: exit
@@ -110,7 +113,7 @@ router bgp 1
 }
 
 BOOST_AUTO_TEST_CASE(a_stub_announces_what_its_neighbor_accepts_and_knows_its_password) {
-    const Drawn drawn({{"a.conf", R"(interface up
+    const Drawn drawn(Texts{{"a.conf", R"(interface up
  ip address 10.0.0.1/30
  ipv6 address 2001:db8::1/64
 ip prefix-list CUSTOMER permit 203.0.113.0/24 ge 25
@@ -139,9 +142,9 @@ router bgp 65001
 
 BOOST_AUTO_TEST_CASE(an_unnumbered_link_is_listed_and_not_made) {
     const Drawn drawn(
-        {{"a.conf", "interface p1\n description to b\nrouter bgp 1\n neighbor p1 interface remote-as 2\n"
-                    " neighbor p2 interface remote-as 3\n"},
-         {"b.conf", "router bgp 2\n neighbor p9 interface remote-as 1\n neighbor p9 description A\n"}});
+        Texts{{"a.conf", "interface p1\n description to b\nrouter bgp 1\n neighbor p1 interface remote-as 2\n"
+                         " neighbor p2 interface remote-as 3\n"},
+              {"b.conf", "router bgp 2\n neighbor p9 interface remote-as 1\n neighbor p9 description A\n"}});
     BOOST_TEST(drawn.links() == "");
     BOOST_TEST(drawn.file("topology.clab.yml").ends_with(R"(  links:
     # - endpoints: ["a:p1", "b:p9"]
@@ -150,9 +153,10 @@ BOOST_AUTO_TEST_CASE(an_unnumbered_link_is_listed_and_not_made) {
 }
 
 BOOST_AUTO_TEST_CASE(addresses_that_are_set_elsewhere_follow_from_the_sessions) {
-    const Drawn drawn({{"a.conf", "router bgp 1\n bgp router-id 10.9.0.1\n neighbor 10.0.0.2 remote-as 2\n"
-                                  " network 10.9.0.1/32\n"},
-                       {"b.conf", "router bgp 2\n neighbor 10.0.0.1 remote-as 1\n"}});
+    const Drawn drawn(
+        Texts{{"a.conf", "router bgp 1\n bgp router-id 10.9.0.1\n neighbor 10.0.0.2 remote-as 2\n"
+                         " network 10.9.0.1/32\n"},
+              {"b.conf", "router bgp 2\n neighbor 10.0.0.1 remote-as 1\n"}});
     BOOST_TEST(drawn.links() == "a:eth1 b:eth1");
     BOOST_TEST(drawn.commands("a") ==
                "ip address add 10.9.0.1/32 dev lo; ip address add 10.0.0.1/30 dev eth1");

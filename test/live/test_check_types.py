@@ -65,6 +65,7 @@ def test_prefixes_next_hops_paths_sizes_and_commands(lab):
     lab.configure(2, "ip route 10.2.0.0/24 10.0.12.1\ninterface lo\n ip address 10.1.0.1/32\nexit")
     lab.configure(3, "ip route 10.1.0.0/24 blackhole\nip route 10.4.0.0/24 10.0.34.4")
     lab.configure(4, "interface lo\n ip address 10.4.0.1/32\nexit\nip route 10.0.13.0/24 10.0.34.3")
+    lab.nodes["r1"]["exec"] = ["ip link set dev host mtu 1500"]  # Or a large reply that comes by r2 is lost there.
     lab.nodes["r3"]["exec"] = ["ip link set dev to4 mtu 1400"]
     lab.nodes["r4"]["exec"] = ["ip link set dev to3 mtu 1400"]
 

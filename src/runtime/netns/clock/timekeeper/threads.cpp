@@ -29,7 +29,8 @@ std::string_view peek(const Descriptor& file) {
 
 Descriptor open_about(int thread, std::string_view name) {
     Descriptor file(open(fmt::format("/proc/{0}/task/{0}/{1}", thread, name).c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file && errno == EMFILE)
+    constexpr int needed_to_give_up = 8;
+    if (file ? file.get() + needed_to_give_up > getdtablesize() : errno == EMFILE)
         throw Error("the lab has more threads than the limit on open files lets its clock watch");
     return file;
 }
