@@ -177,13 +177,20 @@ private:
                         unreadable.begin()->first, unreadable.begin()->second);
     }
 
-    // Before any check is sampled again: a hung router's sessions time out, which is not the change's fault.
+    // Before other nodes' checks are sampled again: a hung router's sessions time out, which is not the
+    // change's fault. Its own checks fail if they cannot be confirmed.
     Task<> require_readable_again() {
         auto glance = terms();
         glance.start = glance.deadline = lab_.now();
         glance.settle = Seconds(0);
         const auto rest = co_await await_rest(lab_, glance, progress_, stop_.token());
-        if (!stop_.requested())
+        const auto& unreadable = rest.last_look.state.unreadable;
+        const auto has_check_there = [&](const check::Check& check) {
+            return check.expects.timing == Timing::positive && unreadable.contains(check.node);
+        };
+        if (std::ranges::any_of(run_.checks, has_check_there))
+            co_await revisit(positive_, lab_.now(), true);
+        if (!has_failed_ && !stop_.requested())
             require_readable(rest);
     }
 
