@@ -186,7 +186,9 @@ void Threads::place(int id, Thread& thread) {
         thread.node->memory->obstacle.post(name_of(id).c_str(), " is in a PID namespace of its own");
     thread.process = to_number<int>(process.front()).value();
     thread.id_in_node = to_number<int>(ids.back()).value();
-    auto* const waiter = &thread.node->memory->waiter_of(thread.id_in_node);
+    // The node's first process is ours and never waits, so it leaves its place to a namespace's first.
+    const bool is_ours = thread.id_in_node == 1 && !is_nested;
+    auto* const waiter = &thread.node->memory->waiter_of(is_ours ? 0 : thread.id_in_node);
     if (static_cast<std::size_t>(thread.id_in_node) >= thread.node->memory->waiters.size())
         for (const auto& [other_id, other] : threads_)
             if (other.waiter == waiter && state_in(other.stat) != gone)
