@@ -54,9 +54,25 @@ private:
         std::ranges::sort(state.routes, {}, [](const net::Route& route) {
             return std::tie(route.inactive_because, route.protocol, route.next_hops);
         });
+        drop_echoes_of_connected(state.routes);
         std::ranges::sort(state.paths, {}, [](const net::Path& path) {
             return std::tie(path.from, path.as_path, path.next_hops, path.med, path.communities);
         });
+    }
+
+    // Depending on when it hears of an address, a router may list its subnet again, even as the kernel's.
+    static void drop_echoes_of_connected(net::Routes& routes) {
+        net::Routes kept;
+        for (const auto& route : routes) {
+            const auto is_its_original = [&](const net::Route& other) {
+                return other.protocol == "connected" && other.next_hops == route.next_hops &&
+                       other.active() >= route.active();
+            };
+            if (!is_one_of(route.protocol, {"connected", "kernel"}) ||
+                std::ranges::none_of(kept, is_its_original))
+                kept.push_back(route);
+        }
+        routes = std::move(kept);
     }
 
     // Unnumbered BGP sends router advertisements, and the kernel makes a default route of the latest.

@@ -24,4 +24,18 @@ BOOST_AUTO_TEST_CASE(only_what_differs_from_boot_to_boot_is_taken_out) {
     BOOST_TEST(remains("172.20.20.0/24", "bgp", "10.0.0.2", "eth1") == "10.0.0.2%eth1");
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_route_that_only_repeats_a_connected_one_is_taken_out) {
+    const auto lab = topology::load(test::LabFolder().path("lab.yml"));
+    const auto routes_left = [&](const char* interface) {
+        const net::Route kernel{"kernel", "", {{std::nullopt, interface}}};
+        const net::Route connected{"connected", "", {{std::nullopt, "eth1"}}};
+        net::NodeState snapshot;
+        snapshot.vrfs["default"][net::Prefix::parse("10.0.0.0/24").value()].routes = {kernel, connected};
+        diff::normalize(snapshot, lab, *lab.find("r1"));
+        return snapshot.vrfs["default"].begin()->second.routes.size();
+    };
+    BOOST_TEST(routes_left("eth1") == 1U);
+    BOOST_TEST(routes_left("eth2") == 2U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
