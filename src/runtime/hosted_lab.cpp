@@ -33,7 +33,7 @@ Task<> HostedLab::install_probe(const std::string& node, Stop stop) {
                          R"(mkdir -p "${0%/*}" && cat >"$0.$$" && chmod 700 "$0.$$" && mv "$0.$$" "$0")",
                          std::string(platform::probe_path)};
     const process::Program program{enter(node, script, false)};
-    const std::string image(ignores_images() ? dynamic_probe() : static_probe());
+    const std::string image(runs_host_software(node) ? dynamic_probe() : static_probe());
     const auto outcome = co_await process::run(program, command_limit, stop, image, clock());
     if (outcome.succeeded())
         with_probe_.insert(node);

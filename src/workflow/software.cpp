@@ -25,12 +25,12 @@ Task<> note_software(engine::LiveLab& lab, report::Report& report) {
         node.software = reading.state.of(node.name).software;
 }
 
-void warn_of_other_versions(const platform::Platforms& platforms, report::Report& report) {
+void warn_of_other_versions(const runtime::Lab& lab, report::Report& report) {
     std::set<std::string> images;
     for (const auto& node : report.environment.nodes) {
-        const auto* own = or_empty(platforms, node.name);
+        const auto* own = or_empty(lab.platforms, node.name);
         const auto wanted = version_in_tag(node.image);
-        if (own && !wanted.empty() && !node.software.empty() &&
+        if (own && lab.runs_host_software(node.name) && !wanted.empty() && !node.software.empty() &&
             !contains(node.software + ".", " " + wanted + ".") && images.insert(node.image).second)
             report.warnings.push_back(
                 {fmt::format("{}_version", own->name()), "",

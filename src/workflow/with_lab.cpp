@@ -175,8 +175,7 @@ private:
 
     Task<> note_versions(engine::LiveLab& live) {
         co_await note_software(live, report_);
-        if (lab_->ignores_images())
-            warn_of_other_versions(lab_->platforms, report_);
+        warn_of_other_versions(*lab_, report_);
     }
 
     bool should_keep() const {

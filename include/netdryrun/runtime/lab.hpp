@@ -28,8 +28,8 @@ public:
     /// What its timers go by, from the start of `deploy`.
     virtual process::Clock& clock() { return process::real_clock(); }
 
-    /// Whether its nodes run this machine's software, whatever their images are.
-    virtual bool ignores_images() const { return false; }
+    /// Whether the node runs this machine's software in place of its image's.
+    virtual bool runs_host_software(const std::string& /*node*/) const { return false; }
 
     /// Whether it can run beside other labs, its own copies included.
     virtual bool shares_host() const { return true; }

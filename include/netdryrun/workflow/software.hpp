@@ -8,6 +8,6 @@ namespace netdryrun::workflow {
 Task<> note_software(engine::LiveLab& lab, report::Report& report);
 
 /// Warns of each image whose version is not the one that ran in its place.
-void warn_of_other_versions(const platform::Platforms& platforms, report::Report& report);
+void warn_of_other_versions(const runtime::Lab& lab, report::Report& report);
 
 } // namespace netdryrun::workflow

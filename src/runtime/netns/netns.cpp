@@ -45,7 +45,7 @@ public:
 
     std::string runtime() const override { return "netns"; }
     process::Clock& clock() override { return lab_clock_ ? *lab_clock_ : process::real_clock(); }
-    bool ignores_images() const override { return true; }
+    bool runs_host_software(const std::string& /*node*/) const override { return true; }
 
     Task<Boot> deploy(Stop stop) override {
         netns::refuse_unsupported(definition());
