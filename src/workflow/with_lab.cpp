@@ -55,8 +55,8 @@ private:
         timers.is_soak_optional = !options_.soak;
         engine::LiveLab live(*lab_, census_, facts(), timers, began_, stop_);
         co_await note_versions(live);
-        co_await review_boot(live);
         require_lab_clock(lab_->clock().obstacle());
+        co_await review_boot(live);
         std::exception_ptr failure;
         try {
             co_await work(live, boot_, stop_);

@@ -74,6 +74,9 @@ bool is_time_kept() {
 void report_obstacle(const char* predicate) {
     if (is_time_kept())
         node_memory()->obstacle.post(program_invocation_short_name, predicate);
+    // A timer that the kernel started while the node's clock stood would seem to fire early.
+    for (const timespec moment{0, millisecond}; is_time_kept();)
+        ORIGINAL(nanosleep)(&moment, nullptr);
 }
 
 Nanoseconds real_time(clockid_t clock) {
