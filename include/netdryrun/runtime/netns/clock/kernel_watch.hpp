@@ -20,18 +20,21 @@ public:
     /// Whether a link, an address or a route has changed since the last call, as far as `activity` has seen.
     bool take_change() { return std::exchange(has_changed_, false); }
     /// Something else may have changed where packets get through, such as a firewall rule.
-    void suspect_change() { retransmissions_.note_change(); }
+    void suspect_change();
 
     /// Whether any packet may be held up by design.
     bool has_shapers() const;
 
 private:
+    using Neighbor = std::pair<int, std::string>; ///< An interface, and the bytes of an address.
+
     struct Network {
         explicit Network(std::string name);
 
         std::string node;
         Netlink tables, sockets, interface_news, route_news;
-        std::set<int> hurried_interfaces;
+        std::set<int> hurried_interfaces, running;
+        std::map<Neighbor, Nanoseconds> resolving_since;
         bool has_shaper = false;
     };
 

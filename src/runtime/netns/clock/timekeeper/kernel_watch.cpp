@@ -87,7 +87,7 @@ Activity KernelWatch::activity() {
     std::erase_if(unsettled_, [&](Network* network) {
         return are_interfaces_settled(*network) || real_now() > settled_by_;
     });
-    if (!unsettled_.empty() || has_backlog() || std::ranges::any_of(networks_, is_resolving))
+    if (!unsettled_.empty() || has_backlog() || std::ranges::count_if(networks_, is_resolving) > 0)
         return Activity::working;
 
     connections_.clear();
@@ -97,6 +97,12 @@ Activity KernelWatch::activity() {
     const auto holds_packets = [](Network& network) { return network.has_shaper && is_shaping(network); };
     return awaits_tcp || std::ranges::any_of(networks_, holds_packets) ? Activity::on_real_time
                                                                        : Activity::idle;
+}
+
+void KernelWatch::suspect_change() {
+    retransmissions_.note_change();
+    for (auto& network : networks_)
+        network.resolving_since.clear();
 }
 
 bool KernelWatch::has_shapers() const {
@@ -110,7 +116,7 @@ void KernelWatch::hear_news() {
         auto* const source = static_cast<Netlink*>(event.data.ptr);
         source->drain();
         has_changed_ = true;
-        retransmissions_.note_change();
+        suspect_change();
         // The far end of a link hears of a change only later.
         if (std::ranges::any_of(networks_,
                                 [&](const Network& each) { return source == &each.interface_news; })) {
@@ -140,7 +146,8 @@ bool KernelWatch::are_interfaces_settled(Network& network) {
         std::uint32_t mask = RTEXT_FILTER_SKIP_STATS;
     } const brief_links;
     bool is_settled = true;
-    std::set<int> all, running;
+    std::set<int> all;
+    auto& running = network.running = {};
     network.tables.dump<ifinfomsg>(RTM_GETLINK, brief_links, [&](const ifinfomsg& link, auto attributes) {
         refuse_kernel_protocols(network.node, attributes);
         all.insert(link.ifi_index);
@@ -161,12 +168,19 @@ bool KernelWatch::are_interfaces_settled(Network& network) {
     return is_settled;
 }
 
+// TCP answers each failure to find a neighbor with a new try, so one that stays silent is awaited only once.
 bool KernelWatch::is_resolving(Network& network) {
-    bool is_any_incomplete = false;
-    network.tables.dump<ndmsg>(RTM_GETNEIGH, ndmsg{}, [&](const ndmsg& neighbor, auto) {
-        is_any_incomplete |= (neighbor.ndm_state & NUD_INCOMPLETE) != 0;
+    constexpr Nanoseconds all_tries = 100 * millisecond;
+    const auto now = real_now();
+    const auto known = std::exchange(network.resolving_since, {});
+    network.tables.dump<ndmsg>(RTM_GETNEIGH, ndmsg{}, [&](const ndmsg& neighbor, auto attributes) {
+        if ((neighbor.ndm_state & NUD_INCOMPLETE) == 0 || !network.running.contains(neighbor.ndm_ifindex))
+            return;
+        const Neighbor key{neighbor.ndm_ifindex, attribute(attributes, NDA_DST)};
+        network.resolving_since[key] = known.contains(key) ? known.at(key) : now;
     });
-    return is_any_incomplete;
+    return std::ranges::any_of(network.resolving_since,
+                               [&](const auto& entry) { return now - entry.second < all_tries; });
 }
 
 // Also notes whether the node has a queue that could.
