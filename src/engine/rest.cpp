@@ -141,7 +141,7 @@ private:
         const bool sorts_out = is_decisive && terms_.awaits_loose_ends && has_loose_ends(state);
         if (!moved.empty())
             wiring_read_at_.reset();
-        if (with_tables || terms_.with_wiring)
+        if (with_tables)
             co_await read_wiring(lab_, reading);
         else if (sorts_out)
             co_await recall_wiring(reading.state);

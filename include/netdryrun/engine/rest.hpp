@@ -25,8 +25,7 @@ struct RestTerms {
     bool awaits_loose_ends =
         true;                 ///< Else no session that is down, nor a silent IGP interface, is looked into.
     Strings unread;           ///< Routers to leave alone.
-    bool with_wiring = false; ///< Every look has the nodes' addresses and ports.
-    bool with_tables = false; ///< The last look has those and the routers' tables.
+    bool with_tables = false; ///< The last look has the routers' tables, and all addresses and ports.
 
     /// Hears of each look, and of whether anything has changed. Gives what else is awaited.
     std::function<Task<Strings>(const net::LabState&, bool has_moved)> on_look;

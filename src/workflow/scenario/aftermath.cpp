@@ -93,19 +93,6 @@ std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
     return severed;
 }
 
-Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
-                         const net::LabState& before, const net::LabState& now) {
-    Strings survivors;
-    for (const auto& end : cuts) {
-        const auto& ports = now.of(end.node).ports;
-        if (const auto port = ports.find(net::kernel_name(ports, end.interface));
-            port == ports.end() || port->second.has_carrier)
-            survivors.push_back(end.str() + " is not seen down");
-    }
-    std::ranges::move(neighbors_over_cut(topology, cuts, before, now), std::back_inserter(survivors));
-    return survivors;
-}
-
 Strings neighbors_over_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
                            const net::LabState& before, const net::LabState& now) {
     Strings survivors;

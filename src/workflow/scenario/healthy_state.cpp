@@ -5,30 +5,28 @@
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
 namespace netdryrun::workflow {
-namespace {
 
-Task<diff::Snapshot> whole_state(engine::LiveLab& lab, engine::Rest rest, const Strings& excluded) {
+Task<> HealthyState::read(engine::LiveLab& lab, engine::Rest rest, const Strings& excluded) {
+    state_ = rest.last_look.state;
+    for (auto& [node, own] : state_.nodes)
+        own.vrfs.clear();
     const auto take = [&] { return snapshot_of(std::move(rest), lab, excluded); };
-    auto snapshot = co_await process::on_thread(take);
-    co_await complete_snapshot(lab, snapshot, excluded);
-    co_return snapshot;
+    snapshot_ = co_await process::on_thread(take);
+    co_await complete_snapshot(lab, snapshot_, excluded);
+    is_current_ = snapshot_.restless.empty();
 }
-
-} // namespace
 
 Task<> HealthyState::take(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
                           Stop stop) {
     terms.with_tables = true;
     auto rest = co_await engine::await_rest(lab, terms, progress, stop);
-    state_ = rest.last_look.state;
-    for (auto& [node, own] : state_.nodes)
-        own.vrfs.clear();
-    snapshot_ = co_await whole_state(lab, std::move(rest), terms.unread);
+    co_await read(lab, std::move(rest), terms.unread);
 }
 
 Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms terms,
-                                         engine::Progress& progress, Stop stop) const {
+                                         engine::Progress& progress, Stop stop) {
     constexpr Seconds between_readings{10};
+    is_current_ = false;
     terms.with_tables = true;
     while (true) {
         auto rest = co_await await_neighbors(lab, terms, progress, stop);
@@ -36,9 +34,12 @@ Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms
         // A lab that was not at rest had no one state to return to.
         if (!changes.empty() || !snapshot_.restless.empty() || stop.stop_requested())
             co_return changes;
-        const auto now = co_await whole_state(lab, std::move(rest), terms.unread);
-        const auto compare = [&] { return changes_since(snapshot_, now); };
+        HealthyState now;
+        co_await now.read(lab, std::move(rest), terms.unread);
+        const auto compare = [&] { return changes_since(snapshot_, now.snapshot_); };
         changes = co_await process::on_thread(compare);
+        if (changes.empty())
+            *this = std::move(now);
         if (changes.empty() || lab.now() >= terms.deadline)
             co_return changes;
         // A timer that no router shows may yet bring the rest back.
@@ -48,7 +49,7 @@ Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms
 }
 
 Task<Strings> HealthyState::await_forwarding(engine::LiveLab& lab, engine::RestTerms terms,
-                                             engine::Progress& progress, Stop stop) const {
+                                             engine::Progress& progress, Stop stop) {
     const auto rest = co_await await_neighbors(lab, terms, progress, stop);
     const auto kernels = co_await read_kernel_tables(lab, snapshot_);
     const auto is_as_before = [this](const auto& entry) {

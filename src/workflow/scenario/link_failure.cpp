@@ -26,7 +26,19 @@ public:
     }
 
     Task<Strings> unproven(const net::LabState& before, const net::LabState& now) override {
-        co_return survivors_of_cut(lab_.topology(), cuts_, before, now);
+        auto survivors = neighbors_over_cut(lab_.topology(), cuts_, before, now);
+        net::Questions questions;
+        for (const auto& cut : cuts_)
+            questions.push_back({cut.node, net::PortsQuery()});
+        engine::Reading reading;
+        co_await lab_.read(questions, reading);
+        for (const auto& cut : cuts_) {
+            const auto& ports = reading.state.of(cut.node).ports;
+            if (const auto port = ports.find(net::kernel_name(ports, cut.interface));
+                port == ports.end() || port->second.has_carrier)
+                survivors.push_back(cut.str() + " is not seen down");
+        }
+        co_return survivors;
     }
 
     Task<> undo() override {

@@ -43,6 +43,7 @@ Task<> ScenarioQueue::run_on_main(engine::LiveLab& lab, engine::Progress& progre
 }
 
 Task<> ScenarioQueue::take_turns(engine::LiveLab& lab, engine::Progress& progress, Stop stop) {
+    HealthyState healthy;
     while (next_ < count_ && !stop.stop_requested()) {
         const auto& scenario = file_.scenarios[next_++];
         const auto results = std::span(report_.checks).subspan(next_result_, scenario.checks.size());
@@ -52,7 +53,7 @@ Task<> ScenarioQueue::take_turns(engine::LiveLab& lab, engine::Progress& progres
             --in_progress_;
             scenario_ended_.notify_all();
         };
-        const ScenarioJob job{file_, scenario, options_, results, report_.warnings};
+        const ScenarioJob job{file_, scenario, options_, results, report_.warnings, healthy};
         std::string trouble;
         co_await process::finally(process::into(trouble, run_scenario(lab, job, progress, stop)), end_turn);
         if (&progress != main_progress_)

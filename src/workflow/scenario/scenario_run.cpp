@@ -3,7 +3,6 @@
 #include "netdryrun/engine/checking.hpp"
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 #include "netdryrun/workflow/scenario/fault.hpp"
-#include "netdryrun/workflow/scenario/healthy_state.hpp"
 #include "netdryrun/workflow/scenario/recovery.hpp"
 
 namespace netdryrun::workflow {
@@ -32,7 +31,8 @@ public:
     }
 
     Task<std::string> perform() {
-        co_await note_state_before();
+        if (!before_.is_current())
+            co_await note_state_before();
         std::exception_ptr failure;
         try {
             co_await test();
@@ -132,7 +132,6 @@ private:
         // A route from before the fault can outlive a check's window while its withdrawal is held back.
         proof.window = engine::shortest_hold(scenario_.checks, lab_.timers());
         proof.meant_down = [](const auto& /*node*/, const auto& /*session*/) { return true; };
-        proof.with_wiring = true;
         proof.on_look = [&](const net::LabState& now, bool /*has_moved*/) {
             return note_unproven(fault, now);
         };
@@ -175,7 +174,7 @@ private:
     Stop stop_;
     RecoveryTimer recovery_;
     std::vector<std::unique_ptr<Fault>> faults_;
-    HealthyState before_;
+    HealthyState& before_ = job_.healthy;
     Strings unproven_;
     std::string trouble_;
 };

@@ -17,7 +17,7 @@ struct Version {
 /// A lab that is at rest in its healthy state, for a trial to disturb.
 struct TestBed {
     engine::LiveLab& lab;
-    const HealthyState& healthy;
+    HealthyState& healthy;
     Strings excluded;
     Seconds timeout;
     engine::Progress& progress;

@@ -18,12 +18,8 @@ std::vector<SessionEnd> sessions_over_cut(const topology::Topology& topology,
                                           const std::vector<topology::Endpoint>& cuts,
                                           const net::LabState& before);
 
-/// What still shows that the links at `cuts` carry traffic, or that somebody believes so. Behind a bridge the
-/// far end keeps its carrier, and notices only when its timers run out.
-Strings survivors_of_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
-                         const net::LabState& before, const net::LabState& now);
-
-/// The sessions and adjacencies among those, for which `now` needs no ports.
+/// The sessions and adjacencies that still believe in the links at `cuts`. Behind a bridge the far end keeps
+/// its carrier, and notices only when its timers run out.
 Strings neighbors_over_cut(const topology::Topology& topology, const std::vector<topology::Endpoint>& cuts,
                            const net::LabState& before, const net::LabState& now);
 

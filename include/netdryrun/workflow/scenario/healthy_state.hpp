@@ -15,16 +15,21 @@ public:
     const net::LabState& state() const { return state_; }
     const diff::Snapshot& snapshot() const { return snapshot_; }
 
-    /// Waits until the lab is at rest in this state again. Gives what is still different at the deadline.
+    /// Whether the lab was in this state, and at rest, when it was last read in full.
+    bool is_current() const { return is_current_; }
+
+    /// Waits until the lab is at rest in this state again, and takes that reading for the state from then on.
+    /// Gives what is still different at the deadline.
     Task<Strings> await_return(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
-                               Stop stop) const;
+                               Stop stop);
 
     /// The same, but it looks no further if the sessions, the adjacencies and the kernels' tables are back.
     /// That takes a fraction of the commands.
     Task<Strings> await_forwarding(engine::LiveLab& lab, engine::RestTerms terms, engine::Progress& progress,
-                                   Stop stop) const;
+                                   Stop stop);
 
 private:
+    Task<> read(engine::LiveLab& lab, engine::Rest rest, const Strings& excluded);
     Task<engine::Rest> await_neighbors(engine::LiveLab& lab, engine::RestTerms terms,
                                        engine::Progress& progress, Stop stop) const;
     Task<Strings> revive_sessions(engine::LiveLab& lab, const net::LabState& now,
@@ -32,6 +37,7 @@ private:
 
     net::LabState state_;
     diff::Snapshot snapshot_;
+    bool is_current_ = false;
 };
 
 /// What the nodes whose kernel tables the snapshot has now have in them.

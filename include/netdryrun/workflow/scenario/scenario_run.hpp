@@ -1,6 +1,7 @@
 #pragma once
 
 #include "netdryrun/check/check_file.hpp"
+#include "netdryrun/workflow/scenario/healthy_state.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
 #include <span>
@@ -14,6 +15,7 @@ struct ScenarioJob {
     const Options& options;
     std::span<report::CheckResult> results;
     std::vector<Warning>& warnings;
+    HealthyState& healthy; ///< Of this copy of the lab. One scenario leaves it for the next.
 };
 
 /// Applies the scenario's faults, proves that they took effect, runs its checks, and restores the lab, even
