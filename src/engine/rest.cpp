@@ -31,7 +31,8 @@ public:
                 break;
 
             const auto began = lab_.now();
-            const bool with_tables = terms_.with_tables && is_over(began);
+            // What was still before this wait began may well have moved since, and tables are costly.
+            const bool with_tables = terms_.with_tables && has_looked() && is_over(began);
             co_await look(with_tables);
             // A router that has died will not come to rest.
             if (const auto count = rest_.last_look.state.unreadable.size();
@@ -138,7 +139,8 @@ private:
         // Loose ends cost more to look into. That is of use only once all else is still, and then once.
         const auto moved = history_.note_movement(state);
         const bool is_decisive = moved.empty() && !history_.still_since();
-        const bool sorts_out = is_decisive && terms_.awaits_loose_ends && has_loose_ends(state);
+        const bool sorts_out =
+            is_decisive && terms_.awaits_loose_ends && has_loose_ends(state, terms_.meant_down);
         if (!moved.empty())
             wiring_read_at_.reset();
         if (with_tables)

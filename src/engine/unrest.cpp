@@ -68,6 +68,10 @@ std::optional<Warning> lasting_cause(const DownSession& down, const net::LabStat
     return because("not_quiet", "its ends disagree on an AS");
 }
 
+bool is_meant_down(const std::string& node, const net::Session& session, const MeantDown& meant_down) {
+    return session.shut_down || (meant_down && meant_down(node, session));
+}
+
 void sort_out_sessions(const net::LabState& state, const topology::Topology& topology,
                        const MeantDown& meant_down, LooseEnds& ends) {
     std::vector<DownSession> intended, hopeless, others;
@@ -76,7 +80,7 @@ void sort_out_sessions(const net::LabState& state, const topology::Topology& top
         for (const auto& session : own.sessions)
             if (const auto peer =
                     session.established() ? std::nullopt : peer_of(state, topology, node, session))
-                (session.shut_down || (meant_down && meant_down(node, session)) ? intended : others)
+                (is_meant_down(node, session, meant_down) ? intended : others)
                     .push_back({node, *peer, &session});
 
     // Each session that stays down accounts for one far end.
@@ -162,10 +166,13 @@ std::vector<net::Underway> underway_in(const net::LabState& state) {
     return underway;
 }
 
-bool has_loose_ends(const net::LabState& state) {
-    return std::ranges::any_of(state.nodes, [](const auto& entry) {
+bool has_loose_ends(const net::LabState& state, const MeantDown& meant_down) {
+    return std::ranges::any_of(state.nodes, [&](const auto& entry) {
         const auto& igp = entry.second.igp;
-        return !std::ranges::all_of(entry.second.sessions, &net::Session::established) ||
+        const auto is_as_meant = [&](const net::Session& session) {
+            return session.established() || is_meant_down(entry.first, session, meant_down);
+        };
+        return !std::ranges::all_of(entry.second.sessions, is_as_meant) ||
                std::ranges::any_of(igp.interfaces, [&](auto& each) {
                    return igp.neighbors_on(each.protocol, each.name) == 0;
                });

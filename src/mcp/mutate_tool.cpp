@@ -5,8 +5,6 @@
 #include "netdryrun/report/json.hpp"
 #include "netdryrun/workflow/mutate/mutate.hpp"
 
-#include <thread>
-
 namespace netdryrun::mcp {
 namespace {
 
@@ -40,7 +38,7 @@ Task<boost::json::object> mutate(Call& call) {
     const auto& workspace = call.workspace;
     workflow::MutationRequest request{.path = call.path("path"),
                                       .exclude = call.texts("exclude"),
-                                      .parallel = std::max(1U, std::thread::hardware_concurrency()),
+                                      .parallel = process::core_count(),
                                       .options = workspace.options,
                                       .load_options = workspace.load_options};
     request.options.allow_boot_errors = call.flag("allow_boot_errors");

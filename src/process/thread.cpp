@@ -14,6 +14,10 @@ Task<> as_task(std::function<void()> work) {
 
 } // namespace
 
+std::size_t core_count() {
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
 Task<> detail::call_on_thread(std::function<void()> work) {
     boost::asio::thread_pool worker(1);
     co_await boost::asio::co_spawn(worker, as_task(std::move(work)), boost::asio::use_awaitable);

@@ -18,13 +18,13 @@ const std::string& mark() {
     return text;
 }
 
-// A reply is the output, the mark and the exit status, then the errors and the mark. `run` gives one with no
-// process but the command's own. The other functions run commands side by side, into files that live only as
-// long as their group; there a flood ends at the limit on file size.
+// A reply is the output, the mark and the exit status, then the errors and the mark. `run` leaves the errors
+// on standard error, since a subshell to catch them costs half as much as the command. The other functions
+// run commands side by side, into files that live only as long as their group; there a flood ends at the
+// limit on file size.
 std::string shell_preamble() {
     return replace_all(
-        R"(run() { { e=$(exec "$@" </dev/null 2>&1 >&3 3>&-); s=$?; } 3>&1 2>/dev/null; printf '\nMARK %s\n%s\nMARK\n' $s "${e:+$e
-}"; }
+        R"(run() { command "$@" </dev/null; printf '\nMARK %s\n' $?; printf '\nMARK\n' >&2; }
 begin() { d=$(mktemp -d "${NETDRYRUN_SCRATCH:-/dev/shm}/netdryrun.XXXXXX") || exit; }
 start() { n=$1; shift; (ulimit -c 0; ulimit -f 32768; exec "$@") </dev/null >"$d/$n.1" 2>"$d/$n.2" & eval "p$n=$!"; }
 finish() { eval "wait \$p$1" 2>/dev/null; printf '\nMARK %s\n' $? >>"$d/$1.1"; printf '\nMARK\n' >>"$d/$1.2"; }
@@ -51,10 +51,14 @@ std::string side_by_side(const Commands& commands) {
     return script;
 }
 
-std::string script_for(const Commands& commands) {
+bool run_side_by_side(const Commands& commands) {
     const auto waits = [](const platform::Command& command) { return command.waits > Seconds(0); };
-    if (std::ranges::any_of(commands, &platform::Command::is_users) ||
-        std::ranges::count_if(commands, waits) > 1)
+    return std::ranges::any_of(commands, &platform::Command::is_users) ||
+           std::ranges::count_if(commands, waits) > 1;
+}
+
+std::string script_for(const Commands& commands) {
+    if (run_side_by_side(commands))
         return side_by_side(commands);
     std::string script;
     for (const auto& command : commands)
@@ -70,9 +74,7 @@ Strings Channel::interpreter(const platform::Cli* cli) {
 
 Channel::Channel(std::string node, process::Program program, process::Limit& starts, Seconds limit,
                  process::Clock& clock)
-    : node_(std::move(node)), program_(std::move(program)), starts_(starts), limit_(limit), clock_(clock) {
-    program_.merge_errors = true;
-}
+    : node_(std::move(node)), program_(std::move(program)), starts_(starts), limit_(limit), clock_(clock) {}
 
 void Channel::kill() {
     sound_ = false;
@@ -86,6 +88,7 @@ Task<> Channel::start(bool is_cli, Stop stop) {
         turn = co_await process::enter(starts_, clock_, stop);
     if (stop.stop_requested())
         throw Error("was interrupted");
+    program_.merge_errors = is_cli;
     child_ = co_await process::Child::start(program_);
     started_ = true;
     const auto running = clock_.note_running(child_.id());
@@ -94,7 +97,7 @@ Task<> Channel::start(bool is_cli, Stop stop) {
     if (turn)
         co_await child_.progress(process::steady_now() + longest_turn, deadline.stop());
     turn.reset();
-    const auto greeting = co_await read_until(mark() + '\n', deadline, stop);
+    const auto greeting = co_await read_until(child_.output(), mark() + '\n', deadline, stop);
     prompt_ = greeting.substr(greeting.rfind('\n') + 1);
 }
 
@@ -102,7 +105,8 @@ Task<> Channel::await_output(const process::Deadline& deadline, Stop stop) {
     if (child_.flooded())
         throw Error("printed more than {} bytes", program_.most_output);
     if (child_.status())
-        throw Error("ended with status {}: {}", *child_.status(), one_line(child_.output()));
+        throw Error("ended with status {}: {}", *child_.status(),
+                    one_line(child_.output() + child_.errors()));
     const bool moved = co_await child_.progress(deadline.real(), deadline.stop());
     if (stop.stop_requested())
         throw Error("was interrupted");
@@ -110,8 +114,8 @@ Task<> Channel::await_output(const process::Deadline& deadline, Stop stop) {
         throw TimedOut("gave no whole answer within {:g} s", limit_.count());
 }
 
-Task<std::string> Channel::read_until(std::string ending, const process::Deadline& deadline, Stop stop) {
-    auto& output = child_.output();
+Task<std::string> Channel::read_until(std::string& output, std::string ending,
+                                      const process::Deadline& deadline, Stop stop) {
     for (std::size_t searched = 0;;) {
         if (const auto at = output.find(ending, searched); at != std::string::npos) {
             auto text = output.substr(0, at);
@@ -148,7 +152,7 @@ Task<> Channel::feed_intake(const platform::Command& command, Stop stop) {
 
 Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply,
                                const process::Deadline& deadline, Stop stop) {
-    auto text = co_await read_until(mark() + '\n', deadline, stop);
+    auto text = co_await read_until(child_.output(), mark() + '\n', deadline, stop);
     if (cli.remove_log_lines)
         cli.remove_log_lines(text);
     // It echoes the command first, and prompts before the mark.
@@ -159,12 +163,12 @@ Task<> Channel::read_cli_reply(const platform::Cli& cli, platform::Reply& reply,
     reply.output = std::move(text);
 }
 
-Task<> Channel::read_shell_reply(platform::Reply& reply, const process::Deadline& deadline, Stop stop) {
-    reply.output = co_await read_until('\n' + mark() + ' ', deadline, stop);
-    const auto rest = co_await read_until('\n' + mark() + '\n', deadline, stop);
-    const auto line_end = rest.find('\n');
-    reply.status = to_number<int>(std::string_view(rest).substr(0, line_end)).value_or(-1);
-    reply.errors = rest.substr(line_end + 1);
+Task<> Channel::read_shell_reply(std::string& errors, platform::Reply& reply,
+                                 const process::Deadline& deadline, Stop stop) {
+    reply.output = co_await read_until(child_.output(), '\n' + mark() + ' ', deadline, stop);
+    const auto status = co_await read_until(child_.output(), "\n", deadline, stop);
+    reply.status = to_number<int>(status).value_or(-1);
+    reply.errors = co_await read_until(errors, '\n' + mark() + '\n', deadline, stop);
     if (reply.status == 128 + SIGXFSZ) {
         reply.failure = "printed more than its limit";
         for (auto* text : {&reply.output, &reply.errors})
@@ -182,6 +186,8 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
         if (!started_)
             co_await start(commands.front().cli != nullptr, stop);
         const auto running = clock_.note_running(child_.id());
+        child_.errors().clear(); // What the shell has said of its own accord.
+        auto& errors = run_side_by_side(commands) ? child_.output() : child_.errors();
         child_.write(script_for(commands));
         for (const auto& command : commands) {
             if (command.cli && command.intake)
@@ -191,7 +197,7 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
             if (command.cli)
                 co_await read_cli_reply(*command.cli, reply, deadline, stop);
             else
-                co_await read_shell_reply(reply, deadline, stop);
+                co_await read_shell_reply(errors, reply, deadline, stop);
             reply.command = command.str();
             reply.node = node_;
             reply.taken = std::max(asked, clock_.now() - command.waits);

@@ -1,11 +1,11 @@
 #include "netdryrun/runtime/lab.hpp"
 
-#include <thread>
+#include "netdryrun/process/thread.hpp"
 
 namespace netdryrun::runtime {
 
 std::size_t Lab::most_useful_copies() {
-    return clock().is_real() ? std::numeric_limits<std::size_t>::max() : std::thread::hardware_concurrency();
+    return clock().is_real() ? std::numeric_limits<std::size_t>::max() : process::core_count();
 }
 
 Task<platform::Processes> Lab::processes(const std::string& node, Stop stop) {

@@ -1,9 +1,8 @@
 #include "netdryrun/runtime/machine.hpp"
 
+#include "netdryrun/process/thread.hpp"
 #include "netdryrun/runtime/containerlab/containerlab.hpp"
 #include "netdryrun/runtime/netns/netns.hpp"
-
-#include <thread>
 
 #include <sys/resource.h>
 
@@ -14,20 +13,23 @@ std::size_t spare_descriptors() {
     constexpr rlim_t reserved = 25, enough = 4096;
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
+    // The usual soft limit of 1,024 leaves a large lab too few channels to keep one to each router.
+    limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, enough));
+    setrlimit(RLIMIT_NOFILE, &limit);
     return std::clamp(limit.rlim_cur, 2 * reserved, enough) - reserved;
 }
 
 std::size_t enough_to_fill_the_cores() {
-    return std::size_t{2} * std::max(1U, std::thread::hardware_concurrency());
+    return 2 * process::core_count();
 }
 
 } // namespace
 
 Machine::Machine(Runtime runtime, ClockChoice clock) : Machine(runtime, clock, spare_descriptors()) {}
 
-// A channel holds four descriptors, and a lab eight and any other child five: 1/2 + 1/4 + 1/5 of the whole.
+// A lab holds eight descriptors, and a channel or any other child five: 1/2 + 1/4 + 1/5 of the whole.
 Machine::Machine(Runtime runtime, ClockChoice clock, std::size_t descriptors)
-    : runtime_(runtime), clock_(clock), channels_(descriptors / 8, enough_to_fill_the_cores()),
+    : runtime_(runtime), clock_(clock), channels_(descriptors / 10, enough_to_fill_the_cores()),
       labs_(std::max<std::size_t>(descriptors / 32, 2)), children_(descriptors / 25),
       booting_nodes_(enough_to_fill_the_cores()) {}
 

@@ -99,8 +99,9 @@ Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings
         if (snapshot.routers.contains(node.name))
             questions.push_back({node.name, net::ConfigurationQuery()});
         if (has_own_kernel(node) && !snapshot.is_blind_to(node.name))
-            for (const net::Query& query : {net::Query(net::KernelRoutingQuery()),
-                                            net::Query(net::KernelQuery()), net::Query(net::PortsQuery())})
+            for (const net::Query& query :
+                 {net::Query(net::KernelRoutingQuery()), net::Query(net::KernelQuery{.with_filters = false}),
+                  net::Query(net::PortsQuery())})
                 questions.push_back({node.name, query});
     }
     engine::Reading reading;

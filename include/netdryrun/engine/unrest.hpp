@@ -14,7 +14,7 @@ using MeantDown = std::function<bool(const std::string& node, const net::Session
 std::vector<net::Underway> underway_in(const net::LabState& state);
 
 /// Whether some session is down, or some IGP interface has no neighbor.
-bool has_loose_ends(const net::LabState& state);
+bool has_loose_ends(const net::LabState& state, const MeantDown& meant_down);
 
 struct LooseEnds {
     std::vector<net::Underway> awaited;

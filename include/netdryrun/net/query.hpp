@@ -146,7 +146,9 @@ struct TrafficQuery {
 struct KernelRoutingQuery {};
 struct EvpnRoutesQuery {};
 struct ConfigurationQuery {};
-struct KernelQuery {};
+struct KernelQuery {
+    bool with_filters = true;
+};
 struct BgpLeniencyQuery {};
 struct InterfacesQuery {};
 struct PortsQuery {};

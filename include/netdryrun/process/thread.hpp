@@ -10,6 +10,8 @@ namespace detail {
 Task<> call_on_thread(std::function<void()> work);
 }
 
+std::size_t core_count();
+
 /// Calls a function that blocks or computes for long on a thread of its own, while the loop goes on. Gives
 /// what it returns, or throws what it throws. It must touch nothing that another task may use meanwhile.
 ///

@@ -38,10 +38,12 @@ private:
     Task<> start(bool is_cli, Stop stop);
     Task<> await_output(const process::Deadline& deadline, Stop stop);
     Task<> feed_intake(const platform::Command& command, Stop stop);
-    Task<std::string> read_until(std::string ending, const process::Deadline& deadline, Stop stop);
+    Task<std::string> read_until(std::string& output, std::string ending, const process::Deadline& deadline,
+                                 Stop stop);
     Task<> read_cli_reply(const platform::Cli& cli, platform::Reply& reply, const process::Deadline& deadline,
                           Stop stop);
-    Task<> read_shell_reply(platform::Reply& reply, const process::Deadline& deadline, Stop stop);
+    Task<> read_shell_reply(std::string& errors, platform::Reply& reply, const process::Deadline& deadline,
+                            Stop stop);
 
     std::string node_;
     process::Program program_;

@@ -54,13 +54,16 @@ void add_drop_rule(std::string_view line, net::Kernel& kernel) {
 
 } // namespace
 
-Pending<net::Kernel> read_kernel(Dialogue& dialogue) {
+Pending<net::Kernel> read_kernel(const net::KernelQuery& query, Dialogue& dialogue) {
     const auto* devices = dialogue.ask(Command::shell("ip -d -o link 2>/dev/null || ip -o link"));
     const auto* forwarding = dialogue.ask(
         {{"grep", "-H", ".", "/proc/sys/net/ipv4/ip_forward", "/proc/sys/net/ipv6/conf/all/forwarding"}});
-    const auto* filters = dialogue.ask(
-        Command::shell("iptables-save -c; ip6tables-save -c; nft list ruleset; ip rule; ip -6 rule"));
-    if (!devices || !forwarding || !filters)
+    const auto* filters =
+        query.with_filters
+            ? dialogue.ask(Command::shell(
+                  "iptables-save -c; ip6tables-save -c; nft list ruleset; ip rule; ip -6 rule"))
+            : nullptr;
+    if (!dialogue.wanted().empty())
         return std::nullopt;
     if (devices->status != 0)
         throw Unready("cannot list links: {}", devices->complaint());
@@ -68,8 +71,9 @@ Pending<net::Kernel> read_kernel(Dialogue& dialogue) {
                        .forwards_ipv6 = !contains(forwarding->output, "/forwarding:0")};
     for (const auto line : lines(devices->output))
         add_device(line, kernel);
-    for (const auto line : lines(filters->output))
-        add_drop_rule(line, kernel);
+    if (filters)
+        for (const auto line : lines(filters->output))
+            add_drop_rule(line, kernel);
     return kernel;
 }
 

@@ -2,12 +2,13 @@
 
 #include "netdryrun/net/configuration.hpp"
 #include "netdryrun/net/kernel.hpp"
+#include "netdryrun/net/query.hpp"
 #include "netdryrun/platform/dialogue.hpp"
 #include "netdryrun/topology/topology.hpp"
 
 namespace netdryrun::platform::linux_host {
 
-Pending<net::Kernel> read_kernel(Dialogue& dialogue);
+Pending<net::Kernel> read_kernel(const net::KernelQuery& query, Dialogue& dialogue);
 
 /// The node's `exec` lines, and the lines of the user's files that they name.
 std::vector<net::ConfigLine> setup_commands(const topology::Topology& topology, const topology::Node& node);

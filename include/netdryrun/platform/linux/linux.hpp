@@ -22,8 +22,8 @@ public:
         return store(state_.interfaces, read_interfaces(dialogue_));
     }
     bool operator()(const net::PortsQuery& /*query*/) { return store(state_.ports, read_ports(dialogue_)); }
-    bool operator()(const net::KernelQuery& /*query*/) {
-        return store(state_.kernel, read_kernel(dialogue_));
+    bool operator()(const net::KernelQuery& query) {
+        return store(state_.kernel, read_kernel(query, dialogue_));
     }
     bool operator()(const net::KernelRoutingQuery& /*query*/) {
         return store(state_.kernel_routing, read_kernel_routing(dialogue_));
