@@ -3,18 +3,19 @@
 namespace netdryrun::check {
 namespace {
 
-// The interface that takes in what is sent to `address`: the link's own end if it may, else a bridge or VLAN.
-std::string ingress_for(const net::Address& address, const net::Interfaces& interfaces,
-                        const std::string& link_end) {
-    std::string found = link_end;
-    for (const auto& interface : interfaces) {
-        if (!interface.has(address) || interface.name == "lo")
-            continue;
-        if (interface.name == link_end)
-            return link_end;
-        found = interface.name;
-    }
-    return found;
+// The interfaces that may take in what `exit` sends to `address`. Several can have that address, each in a
+// VRF of its own; unless their names tell which is on the link, all are followed.
+Strings ingresses_for(const net::Address& address, const net::Interfaces& interfaces, const std::string& exit,
+                      const std::string& link_end) {
+    Strings found;
+    for (const auto& interface : interfaces)
+        if (interface.has(address) && interface.name != "lo")
+            found.push_back(interface.name);
+    const auto vlan = exit.substr(std::min(exit.find('.'), exit.size()));
+    for (const auto& likely : {link_end + vlan, link_end.empty() && !vlan.empty() ? exit : link_end})
+        if (is_in(likely, found))
+            return {likely};
+    return found.empty() && !link_end.empty() ? Strings{link_end} : found;
 }
 
 // A VLAN's interface is on the link of its parent.
@@ -98,13 +99,15 @@ std::vector<Trace::Place> Trace::follow(const Place& from, const net::Forwarding
 
     std::vector<Place> places;
     for (const auto& owner : *owners) {
-        const auto ingress =
-            ingress_for(neighbor, state_.of(owner).interfaces, is_direct ? far->interface : "");
-        if (ingress.empty())
+        const auto ingresses = ingresses_for(neighbor, state_.of(owner).interfaces, hop.interface,
+                                             is_direct ? far->interface : "");
+        if (ingresses.empty())
             return lose(fmt::format("that is a tunnel to {}, which cannot be followed", owner));
-        places.emplace_back(owner, net::Packet{std::string(net::default_vrf), packet.target,
-                                               packet.source ? packet.source : hop.source, ingress});
-        note_crossing(node, wired_to, places.back());
+        for (const auto& ingress : ingresses) {
+            places.emplace_back(owner, net::Packet{std::string(net::default_vrf), packet.target,
+                                                   packet.source ? packet.source : hop.source, ingress});
+            note_crossing(node, wired_to, places.back());
+        }
     }
     return places;
 }

@@ -16,6 +16,7 @@ namespace {
 
 constexpr auto longest_hold = 120s; // Of a run that was killed.
 constexpr std::string_view hold_request = "hold ", release_request = "release ";
+constexpr auto did_not_last = "the listener did not last";
 
 std::string receive_text(const Socket& socket) {
     std::array<char, 512> text{};
@@ -38,53 +39,23 @@ bool has_tcp_listener(unsigned port) {
     return false;
 }
 
-class Listener {
+using Holds = std::map<std::string, bool>; // Whether a datagram has come, by token.
+
+/// The port in one VRF.
+class Port {
 public:
-    explicit Listener(Options& options)
+    Port(Options& options, int vrf_device)
         : is_tcp_(options["protocol"] == "tcp"), address_(options["target"]),
           service_(options["target"], options["port"]),
-          port_(static_cast<unsigned>(std::stoi(options["port"]))) {}
+          port_(static_cast<unsigned>(std::stoi(options["port"]))), vrf_device_(vrf_device) {}
 
-    void serve(const Socket& control) {
-        do {
-            std::array<pollfd, 2> entries{{{control.get(), POLLIN, 0}, {witness_.get(), POLLIN, 0}}};
-            if (poll(entries.data(), entries.size(), static_cast<int>(longest_hold / 1ms)) <= 0)
-                return;
-            answer_datagrams();
-            if (entries[0].revents == 0)
-                continue;
-            const Socket caller(accept(control.get(), nullptr, nullptr));
-            const auto answer = handle(receive_text(caller));
-            if (holds_.empty())
-                socket_ = Socket();
-            send(caller.get(), answer.data(), answer.size(), MSG_NOSIGNAL);
-        } while (!holds_.empty());
-    }
-
-private:
-    std::string handle(const std::string& request) {
-        const auto token = request.substr(request.find(' ') + 1);
-        try {
-            if (request.starts_with(hold_request)) {
-                open_port();
-                holds_[token] = false;
-                return Answer().with_flag("by_netdryrun", socket_.is_open()).str();
-            }
-            const auto hold = holds_.extract(token);
-            if (!hold || (is_tcp_ && !has_tcp_listener(port_)))
-                return "the listener did not last";
-            while (is_tcp_ && socket_.is_open() && drop_connection()) {
-            }
-            return Answer().with_flag("heard", hold.mapped()).str();
-        } catch (const std::exception& error) {
-            return error.what();
-        }
-    }
+    bool is_ours() const { return socket_.is_open(); }
+    int witness() const { return witness_.get(); }
 
     // Unless a program of the user's has it.
-    void open_port() {
+    void open() {
         if (!is_tcp_ && !witness_.is_open()) {
-            Socket witness(address_.family(), SOCK_RAW, IPPROTO_UDP);
+            auto witness = make_socket(SOCK_RAW, IPPROTO_UDP);
             if (address_.is_v6())
                 witness.set(IPPROTO_IPV6, IPV6_CHECKSUM, offsetof(udphdr, check));
             checked(bind(witness.get(), address_.raw(), address_.size()), "listen at " + address_.str());
@@ -92,7 +63,7 @@ private:
         }
         if (socket_.is_open())
             return;
-        Socket socket(service_.family(), (is_tcp_ ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK);
+        auto socket = make_socket((is_tcp_ ? SOCK_STREAM : SOCK_DGRAM) | SOCK_NONBLOCK, 0);
         socket.set(SOL_SOCKET, SO_REUSEADDR, is_tcp_ ? 1 : 0);
         const int bound = bind(socket.get(), service_.raw(), service_.size());
         const int error = errno;
@@ -105,15 +76,16 @@ private:
         socket_ = std::move(socket);
     }
 
-    bool drop_connection() const {
-        const Socket connection(accept(socket_.get(), nullptr, nullptr));
-        connection.reset_on_close();
-        return connection.is_open();
+    void end_attempt() const {
+        if (is_tcp_ && !has_tcp_listener(port_))
+            throw std::runtime_error(did_not_last);
+        while (is_tcp_ && socket_.is_open() && drop_connection()) {
+        }
     }
 
     // A raw socket gets a copy of each datagram that the node's filter lets in, even if the port is another
     // program's. That one would hardly answer, and its silence must not look like a filter.
-    void answer_datagrams() {
+    void answer_datagrams(Holds& holds) const {
         Endpoint sender;
         for (std::string packet; witness_.is_open() && !(packet = receive_raw(witness_, sender)).empty();) {
             udphdr header{};
@@ -121,8 +93,8 @@ private:
             packet.erase(0, sizeof header);
             if (ntohs(header.dest) != port_ || !packet.starts_with(udp_question))
                 continue;
-            const auto hold = holds_.find(packet.substr(udp_question.size()));
-            if (hold == holds_.end())
+            const auto hold = holds.find(packet.substr(udp_question.size()));
+            if (hold == holds.end())
                 continue;
             hold->second = true;
             packet = std::string(udp_answer) + hold->first;
@@ -134,11 +106,84 @@ private:
         }
     }
 
+private:
+    Socket make_socket(int type, int protocol) const {
+        Socket socket(address_.family(), type, protocol);
+        if (vrf_device_ != 0)
+            socket.set(SOL_SOCKET, SO_BINDTOIFINDEX, vrf_device_);
+        return socket;
+    }
+
+    bool drop_connection() const {
+        const Socket connection(accept(socket_.get(), nullptr, nullptr));
+        connection.reset_on_close();
+        return connection.is_open();
+    }
+
     bool is_tcp_;
     Endpoint address_, service_;
     unsigned port_;
+    int vrf_device_;
     Socket socket_, witness_;
-    std::map<std::string, bool> holds_; // Whether a datagram has come, by token.
+};
+
+/// It listens in every VRF that has the address: a port that is closed in one would pass for a filter.
+class Listener {
+public:
+    explicit Listener(Options& options) : options_(options) {}
+
+    void serve(const Socket& control) {
+        do {
+            std::vector<pollfd> entries{{control.get(), POLLIN, 0}};
+            for (const auto& [vrf, port] : ports_)
+                entries.push_back({port.witness(), POLLIN, 0});
+            if (poll(entries.data(), entries.size(), static_cast<int>(longest_hold / 1ms)) <= 0)
+                return;
+            for (const auto& [vrf, port] : ports_)
+                port.answer_datagrams(holds_);
+            if (entries[0].revents == 0)
+                continue;
+            const Socket caller(accept(control.get(), nullptr, nullptr));
+            const auto answer = handle(receive_text(caller));
+            if (holds_.empty())
+                ports_.clear();
+            send(caller.get(), answer.data(), answer.size(), MSG_NOSIGNAL);
+        } while (!holds_.empty());
+    }
+
+private:
+    std::string handle(const std::string& request) {
+        const auto token = request.substr(request.find(' ') + 1);
+        try {
+            return request.starts_with(hold_request) ? hold(token) : release(token);
+        } catch (const std::exception& error) {
+            return error.what();
+        }
+    }
+
+    std::string hold(const std::string& token) {
+        bool is_ours = false;
+        for (const int vrf : vrfs_with(Endpoint(options_["target"]))) {
+            auto& port = ports_.try_emplace(vrf, options_, vrf).first->second;
+            port.open();
+            is_ours |= port.is_ours();
+        }
+        holds_[token] = false;
+        return Answer().with_flag("by_netdryrun", is_ours).str();
+    }
+
+    std::string release(const std::string& token) {
+        const auto held = holds_.extract(token);
+        if (!held)
+            return did_not_last;
+        for (const auto& [vrf, port] : ports_)
+            port.end_attempt();
+        return Answer().with_flag("heard", held.mapped()).str();
+    }
+
+    Options& options_;
+    std::map<int, Port> ports_;
+    Holds holds_;
 };
 
 void start_listener(Options& options, const sockaddr* name, socklen_t size) {

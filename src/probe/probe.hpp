@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstring>
 #include <map>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -110,6 +111,9 @@ bool means_no_route(int error);
 
 /// Moves this process into a network namespace that `ip netns` knows. False if there is none of that name.
 bool enter_namespace(const std::string& name);
+
+/// The VRF devices in which the address is, with 0 for the default VRF. That is also for one that is in none.
+std::set<int> vrfs_with(const Endpoint& address);
 
 /// Where packets start: what the options `vrf`, `source` and `avoid` say.
 class Origin {

@@ -4,9 +4,11 @@
 #include <array>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 #include <optional>
 
 #include <fcntl.h>
+#include <ifaddrs.h>
 #include <linux/rtnetlink.h>
 #include <net/if.h>
 #include <sys/ioctl.h>
@@ -107,6 +109,21 @@ std::string name_of(int device) {
 
 int device_named(const std::string& name) {
     return static_cast<int>(if_nametoindex(name.c_str()));
+}
+
+Attributes about_device(int device) {
+    return ask_kernel(RTM_GETLINK, 0, Message<ifinfomsg>{{.ifi_index = device}}).attributes;
+}
+
+bool is_vrf(int device) {
+    return attributes_in(about_device(device)[IFLA_LINKINFO])[IFLA_INFO_KIND] == std::string("vrf") + '\0';
+}
+
+// The VRF device that it is or is in, or else 0.
+int vrf_of(int device) {
+    while (device != 0 && !is_vrf(device))
+        device = value_in<int>(about_device(device)[IFLA_MASTER]);
+    return device;
 }
 
 // It may be in a VRF that is a namespace.
@@ -225,9 +242,25 @@ Answer describe_hop(const Hop& hop, Lookup lookup, const Origin& origin) {
 
 } // namespace
 
+std::set<int> vrfs_with(const Endpoint& address) {
+    ifaddrs* first = nullptr;
+    checked(getifaddrs(&first), "list addresses");
+    const std::unique_ptr<ifaddrs, void (*)(ifaddrs*)> list(first, freeifaddrs);
+    std::set<int> vrfs;
+    for (const auto* entry = first; entry != nullptr; entry = entry->ifa_next) {
+        if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != address.family())
+            continue;
+        Endpoint own;
+        std::memcpy(own.raw(), entry->ifa_addr, address.size());
+        if (own.bytes() == address.bytes())
+            vrfs.insert(vrf_of(device_named(entry->ifa_name)));
+    }
+    return vrfs.empty() ? std::set{0} : vrfs;
+}
+
 Origin::Origin(Options& options) : source(options["source"]) {
     if (const auto& vrf = options["vrf"]; !vrf.empty()) {
-        if (small_file("/sys/class/net/" + vrf + "/uevent").find("DEVTYPE=vrf") != std::string::npos)
+        if (is_vrf(device_named(vrf)))
             vrf_device = device_named(vrf);
         else if (!enter_namespace(vrf))
             throw std::runtime_error("VRF " + vrf + " does not exist");
