@@ -18,13 +18,26 @@ void read_topology(input::Fields& top, const topology::LoadOptions& options, Che
     }
 }
 
-void read_driver_overrides(input::Fields& top, CheckReader& reader, CheckFile& file) {
+void read_setup(const std::string& node, input::Fields& settings, platform::SetupCommands& setup) {
+    for (const auto* command : settings.one_or_list("setup")) {
+        if (command->kind != input::Yaml::Kind::scalar || trim(command->text).empty() ||
+            is_in('\0', command->text))
+            settings.problems().add(
+                command->position,
+                "setup: each command must be a line for sh; quote one that has ': ' in it");
+        else
+            setup.by_node[node].push_back({command->text, {"sh", "-c", command->text}, command->position});
+    }
+}
+
+void read_node_settings(input::Fields& top, CheckReader& reader, CheckFile& file) {
     const auto* nodes = top.map("nodes");
     if (!nodes)
         return;
     for (const auto& entry : nodes->entries) {
         input::Fields settings(*entry.value, "a node's settings", top.problems());
         const auto name = settings.choice("driver", platform::driver_names());
+        read_setup(entry.key, settings, file.lab.setup);
         settings.refuse_unknown_keys();
         try {
             if (const auto node = reader.as_node(entry.key); name) {
@@ -109,7 +122,8 @@ CheckFile parse(std::string_view bytes, const fs::path& path, const topology::Lo
     file.timeout = top.seconds("timeout").value_or(default_timeout);
     file.lab.detect_platforms();
     CheckReader reader(file);
-    read_driver_overrides(top, reader, file);
+    file.lab.setup = {.file = path.string(), .timeout = file.timeout};
+    read_node_settings(top, reader, file);
     file.checks = reader.read_list(top);
     file.scenarios = read_scenarios(top, file, reader);
     top.allow_extension_keys();
@@ -139,7 +153,7 @@ CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions
                                       : check::parse(bytes, target, options);
 }
 
-platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptions& options) {
+fs::path topology_file_at(const fs::path& path, const topology::LoadOptions& options) {
     auto target = lab_file_at(path, options);
     if (const auto bytes = read_file(target); !looks_like_topology(bytes)) {
         input::Problems problems(target.string());
@@ -148,7 +162,40 @@ platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptio
             problems.stop_at(document->position, "a check file needs 'lab'");
         target = target.parent_path() / document->find("lab")->text;
     }
-    return lab_of(target, options);
+    return target;
+}
+
+void take_setup(const fs::path& check_file, platform::LabDefinition& lab) {
+    input::Problems problems(check_file.string());
+    input::YamlPtr document;
+    try {
+        document = input::parse_yaml(input::decode(read_file(check_file)), problems);
+    } catch (const Error&) {
+        return;
+    }
+    const auto *named = document->find("lab"), *nodes = document->find("nodes");
+    if (std::error_code ignored;
+        !named || !nodes ||
+        !fs::equivalent(check_file.parent_path() / named->text, lab.topology.file, ignored))
+        return;
+    input::Problems of_setup(check_file.string());
+    lab.setup.file = check_file.string();
+    for (const auto& entry : nodes->entries) {
+        if (!entry.value->find("setup"))
+            continue;
+        input::Fields settings(*entry.value, "a node's settings", of_setup);
+        read_setup(entry.key, settings, lab.setup);
+        if (!lab.topology.find(entry.key))
+            of_setup.add(entry.position, "nodes: the topology has no node '{}'", one_line(entry.key));
+    }
+    if (!lab.setup.by_node.empty())
+        lab.setup.timeout =
+            input::Fields(*document, "a check file", of_setup).seconds("timeout").value_or(default_timeout);
+    of_setup.throw_if_any();
+}
+
+platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptions& options) {
+    return lab_of(topology_file_at(path, options), options);
 }
 
 } // namespace netdryrun::check

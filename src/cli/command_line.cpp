@@ -19,7 +19,9 @@ public:
         add_validate();
         add_run();
         add_check();
+        add_list();
         add_exec();
+        add_logs();
         add_destroy();
         add_merge();
         add_compare();
@@ -311,6 +313,7 @@ private:
         add_judging(command);
         add_report_folder(command);
         add_spreading(command, "Run N labs at once, or spread one lab's scenarios over N copies", "the labs");
+        command.add_flag("--watch", settings_.watch, "Run again whenever one of the lab's files is saved");
         auto& keep = settings_.options.keep;
         auto* always = command.add_flag_callback(
             "--keep", [&keep] { keep = workflow::Keep::always; }, "Leave the lab up");
@@ -329,14 +332,23 @@ private:
         command.callback([this] { settings_.options.deploy = false; });
     }
 
-    void add_exec() {
-        auto& command = add_command("exec", "Run a command on a node of a kept lab", exec);
+    void add_list() { add_runtime(add_command("list", "Show the kept labs", list)); }
+
+    void add_node(CLI::App& command) {
         add_path(command);
         command.get_option("PATH")->required();
         command.add_option("NODE", settings_.node, "A node of the topology")->required()->type_name("");
-        command.add_option("COMMAND", settings_.command, "The command, after --")->required()->type_name("");
         add_runtime(command);
     }
+
+    void add_exec() {
+        auto& command = add_command("exec", "Run a command, or a shell, on a node of a kept lab", exec);
+        add_node(command);
+        command.add_option("COMMAND", settings_.command, "The command, after --. A shell by default")
+            ->type_name("");
+    }
+
+    void add_logs() { add_node(add_command("logs", "Print the logs of a node of a kept lab", logs)); }
 
     void add_destroy() {
         auto& command = add_command("destroy", "Remove a kept lab", destroy);

@@ -1,4 +1,5 @@
 #include "netdryrun/cli/console.hpp"
+#include "netdryrun/workflow/watch/verdict_history.hpp"
 
 #include <span>
 
@@ -110,15 +111,40 @@ void print_report(Console& console, const report::Report& report) {
         console.warn(warning);
     print_causes(console, report);
     if (report.kept)
-        console.say(
-            fmt::format("The lab is kept. Look in with 'netdryrun exec {0} NODE -- COMMAND', and remove it "
-                        "with 'netdryrun destroy {0}'.",
-                        shell_line({report.config})));
+        console.say(fmt::format(
+            "The lab is kept. Look in with 'netdryrun exec {0} NODE' or 'netdryrun logs {0} NODE', "
+            "and remove it with 'netdryrun destroy {0}'.",
+            shell_line({report.config})));
     Strings facts{time_taken({&report}), report.environment.runtime + " runtime",
                   software_of(report.environment)};
     std::erase(facts, "");
     print_closing(console, report.status, report.outcome(),
                   report.status == report::Status::error ? "" : join(facts));
+}
+
+void print_change(Console& console, const workflow::VerdictChange& change, bool names_labs) {
+    using Check = workflow::VerdictChange::Check;
+    constexpr std::size_t most_checks = 20;
+    constexpr std::array labels{"[BROKEN]", "[STILL] ", "[FIXED] ", "[NEW]   ", "[GONE]  "};
+    const auto after = report::name_of(change.after);
+    console.say(
+        tone_of(change.after), "Since the last run:",
+        change.before != change.after
+            ? fmt::format(" {} -> {}", report::name_of(change.before), after)
+            : fmt::format(" still {}{}", after, change.checks.empty() ? ", and no check changed" : ""));
+    for (const auto& check : std::span(change.checks).first(std::min(change.checks.size(), most_checks))) {
+        const bool is_gone = check.kind == Check::removed;
+        console.say(
+            is_gone        ? Tone::doubtful
+            : check.passed ? Tone::good
+                           : Tone::bad,
+            fmt::format("  {}", labels.at(check.kind)),
+            fmt::format(" {}{}{}", names_labs ? one_line(check.lab) + ": " : "",
+                        one_line(check.name, longest_line),
+                        check.passed || is_gone ? "" : " -- " + one_line(check.detail, longest_line)));
+    }
+    if (change.checks.size() > most_checks)
+        console.say(fmt::format("  and {} more", change.checks.size() - most_checks));
 }
 
 void print_lab_end(Console& console, const report::Batch::Entry& lab) {

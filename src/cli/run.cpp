@@ -3,6 +3,9 @@
 #include "netdryrun/cli/report_files.hpp"
 #include "netdryrun/process/loop.hpp"
 #include "netdryrun/workflow/batch/batch.hpp"
+#include "netdryrun/workflow/kept_lab.hpp"
+#include "netdryrun/workflow/watch/verdict_history.hpp"
+#include "netdryrun/workflow/watch/watched_files.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
 namespace netdryrun::cli {
@@ -52,10 +55,8 @@ int conclude(Console& console, const ReportPaths& paths, report::Batch& batch, i
     return exit_status(batch.status(), signal);
 }
 
-} // namespace
-
-int run(const Settings& settings) {
-    process::defer_interrupts();
+// Until a run ends, its reports say that it did not.
+workflow::BatchRun begin_run(const Settings& settings) {
     const auto unfinished = report::error_report(join(settings.paths, " "), std::string(report::unfinished));
     claim_reports(settings.reports, report::Batch::of(unfinished));
 
@@ -65,7 +66,76 @@ int run(const Settings& settings) {
     options.lab_copies = is_single ? settings.parallel : 1;
     workflow::BatchRun labs(found.files, settings.shard.value_or(report::Shard()), options, load_options());
     labs.result().is_single = is_single;
+    return labs;
+}
 
+/// `run --watch`.
+class Watch {
+public:
+    explicit Watch(const Settings& settings)
+        : settings_(settings),
+          files_(load_options(), {settings.reports.json, settings.reports.junit, settings.reports.markdown,
+                                  settings.reports.html, settings.reports.folder}) {}
+
+    int until_interrupted() {
+        for (;;) {
+            // First, so that no edit falls between the reading of a file and its watching.
+            files_.follow(check::find_check_files(settings_.paths).files);
+            auto labs = begin_run(settings_);
+            int signal = process::run_main([&](Stop stop) { return run_until_edit(labs, std::move(stop)); });
+            if (signal != 0)
+                return conclude(console_, settings_.reports, labs.result(), signal);
+            if (files_.edited().empty()) {
+                show_verdict(labs.result());
+                signal = process::run_main([&](Stop stop) { return files_.await_edit(std::move(stop)); });
+            }
+            if (signal == 0)
+                signal = process::run_main([&](Stop stop) { return make_way(labs, std::move(stop)); });
+            if (signal != 0)
+                return exit_status(labs.result().status(), signal);
+        }
+    }
+
+private:
+    // A run whose files change is about neither version, so it is given up.
+    Task<> run_until_edit(workflow::BatchRun& labs, Stop stop) {
+        process::ChildStop either_ended(stop);
+        const std::function<void()> end = [&] { either_ended.request(); };
+        auto running = process::finally(run_labs(settings_, labs, console_, either_ended.token()), end);
+        auto watching = process::finally(files_.await_edit(either_ended.token()), end);
+        co_await process::both(std::move(running), std::move(watching));
+    }
+
+    void show_verdict(report::Batch& batch) {
+        conclude(console_, settings_.reports, batch, 0);
+        if (const auto change = history_.add(batch))
+            print_change(console_, *change, !batch.is_single);
+        console_.say(Tone::faint, fmt::format("Watching {}; Ctrl-C ends.", counted(files_.count(), "file")));
+    }
+
+    // A lab that the last run kept runs the old files.
+    Task<> make_way(workflow::BatchRun& labs, Stop stop) {
+        console_.say("");
+        console_.say(one_line(join_some(files_.edited()), 500) + " changed; running again");
+        runtime::Machine machine(settings_.runtime);
+        for (std::size_t i = 0; i < labs.jobs().size(); ++i)
+            if (const auto& file = labs.jobs()[i].file; file && labs.result().labs[i].report.kept)
+                co_await workflow::destroy_kept_lab(file->lab, machine, stop);
+    }
+
+    const Settings& settings_;
+    Console console_;
+    workflow::WatchedFiles files_;
+    workflow::VerdictHistory history_;
+};
+
+} // namespace
+
+int run(const Settings& settings) {
+    process::defer_interrupts();
+    if (settings.watch)
+        return Watch(settings).until_interrupted();
+    auto labs = begin_run(settings);
     Console console;
     const int signal =
         process::run_main([&](Stop stop) { return run_labs(settings, labs, console, std::move(stop)); });

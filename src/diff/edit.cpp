@@ -60,6 +60,9 @@ net::Configuration written_for(const platform::LabDefinition& lab, const std::st
         config.commands.push_back({.text = fmt::format("sysctl {}={}", key, value),
                                    .file = lab.topology.shown,
                                    .line = node->position.line});
+    for (const auto& command : or_empty(lab.setup.by_node, name))
+        config.commands.push_back(
+            {.text = command.text, .file = lab.setup.file, .line = command.position.line});
     add_other_files(*node, config);
     return config;
 }

@@ -5,6 +5,7 @@
 #include "netdryrun/process/thread.hpp"
 #include "netdryrun/report/batch.hpp"
 #include "netdryrun/report/files.hpp"
+#include "netdryrun/workflow/kept_lab.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/tested.hpp"
 
@@ -39,7 +40,11 @@ Task<boost::json::object> run_and_report(Call& call, workflow::Options options) 
         report::publish(evidence, [&](const std::string& reason) { report.withdraw(reason); });
     };
     co_await process::on_thread(publish);
-    co_return result_of(report, evidence_file);
+    auto result = result_of(report, evidence_file);
+    if (report.kept)
+        result["note"] =
+            "The lab is still up. Call destroy_lab when you are done with it, and before another dry_run.";
+    co_return result;
 }
 
 } // namespace
@@ -59,6 +64,17 @@ Task<boost::json::object> run_checks(Call& call) {
     return run_and_report(call, options);
 }
 
+Task<boost::json::object> destroy_lab(Call& call) {
+    const auto path = call.path("path");
+    const auto read = [&] { return workflow::load_kept_lab(path, call.workspace.load_options); };
+    const auto lab = co_await process::on_thread(read);
+    const bool was_up = co_await workflow::destroy_kept_lab(lab, call.workspace.labs, call.stop);
+    boost::json::object result;
+    result["status"] = was_up ? "destroyed" : "not_up";
+    result["lab"] = one_line(lab.topology.name);
+    co_return result;
+}
+
 Task<boost::json::object> validate(Call& call) {
     const auto path = call.path("path");
     const auto file = co_await load(path, call);
@@ -67,12 +83,14 @@ Task<boost::json::object> validate(Call& call) {
     report.tested = co_await process::on_thread(hash);
     const auto look_for_gaps = [&] { return explain::undefined_policies(file.lab); };
     report.warnings = co_await process::on_thread(look_for_gaps);
-    // Not `passed`, and so not its verdict either: nothing has been tested.
     auto result = result_of(report, {});
     result["status"] = "valid";
+    // Of the fixed verdicts, this is the one that neither passes a change nor finds fault with it.
+    result["verdict"] = report::verdict_of(report::Status::inconclusive);
     result["failed"] = 0;
-    result["note"] = fmt::format("The files are valid, with {}. Nothing has run yet: call dry_run.",
-                                 counted(report.checks.size(), "check"));
+    result["note"] = fmt::format(
+        "The files are valid, with {}. No lab was booted, so the change is untested: call dry_run.",
+        counted(report.checks.size(), "check"));
     co_return result;
 }
 

@@ -60,13 +60,14 @@ const std::vector<Tool>& tools() {
          "Boots the lab with real routing software, runs its checks and destroys it. Takes half a minute or "
          "more. Apply a change only if `status` is `passed`.",
          {path,
-          {"keep_lab", "boolean", "Leave the lab up, for run_checks and for a failure's next command."},
+          {"keep_lab", "boolean",
+           "Leave the lab up, for run_checks and for a failure's next command, until destroy_lab."},
           allow_boot_errors},
          Tool::runs_a_lab,
          dry_run},
         {"run_checks",
          "Runs the checks on a lab that is already up, and changes nothing in it. The lab does not pick up "
-         "edited configs: test those with dry_run, after `netdryrun destroy`.",
+         "edited configs: test those with dry_run, after destroy_lab.",
          {path,
           {"scenarios", "boolean", "Whether to apply the file's failure scenarios. Needed if it has any."}},
          Tool::runs_a_lab,
@@ -114,6 +115,11 @@ const std::vector<Tool>& tools() {
           allow_boot_errors},
          Tool::runs_a_lab,
          mutate},
+        {"destroy_lab",
+         "Removes a lab that was kept. Its `status` is `destroyed`, or `not_up` if there was none.",
+         {path},
+         Tool::destroys_a_lab,
+         destroy_lab},
     };
     return all;
 }
@@ -125,7 +131,7 @@ json::array describe_tools() {
                            {"description", tool.description},
                            {"inputSchema", input_schema(tool)},
                            {"annotations", json::object{{"readOnlyHint", tool.effect == Tool::reads}}}};
-        if (tool.perform != check_types)
+        if (tool.perform != check_types && tool.effect != Tool::destroys_a_lab)
             entry["outputSchema"] = json::parse(embedded::mcp_result_v1_json);
         described.push_back(std::move(entry));
     }

@@ -56,7 +56,7 @@ bool Comparison::has_identical_files() const {
             files.erase(own);
         return files;
     };
-    return before.report.tested.complete && after.report.tested.complete &&
+    return !differs_in_node_settings && before.report.tested.complete && after.report.tested.complete &&
            lab_files(before) == lab_files(after);
 }
 

@@ -22,8 +22,8 @@ bool only_readds_addresses(const topology::ExecLine& line, const Outcome& outcom
 
 } // namespace
 
-std::optional<platform::BootError> exec_error(const topology::Topology& topology, const topology::Node& node,
-                                              const topology::ExecLine& line, const Outcome& outcome) {
+std::optional<std::string> failure_of(const topology::Node& node, const topology::ExecLine& line,
+                                      const Outcome& outcome) {
     // The line itself may be what starts a router on a node that seemed a plain host.
     std::optional<std::string> refusal;
     for (const auto* platform : platform::all_platforms())
@@ -31,9 +31,16 @@ std::optional<platform::BootError> exec_error(const topology::Topology& topology
             refusal = platform->startup()->refusal(node, line, outcome);
     if (!refusal && (outcome.succeeded() || only_readds_addresses(line, outcome)))
         return std::nullopt;
+    return refusal.value_or(outcome.complaint());
+}
+
+std::optional<platform::BootError> exec_error(const topology::Topology& topology, const topology::Node& node,
+                                              const topology::ExecLine& line, const Outcome& outcome) {
+    const auto cause = failure_of(node, line, outcome);
+    if (!cause)
+        return std::nullopt;
     return platform::BootError{node.name, topology.shown, line.position.line,
-                               fmt::format("exec '{}' failed", one_line(line.text)),
-                               refusal.value_or(outcome.complaint())};
+                               fmt::format("exec '{}' failed", one_line(line.text)), *cause};
 }
 
 } // namespace netdryrun::runtime

@@ -91,6 +91,52 @@ Task<> HostedLab::run_exec_lines(const topology::Node& node, Boot& boot, Stop st
             boot.errors.push_back(std::move(*error));
         }
     }
+    co_await take_in_new_daemons(node, before, boot, stop);
+}
+
+Task<> HostedLab::run_setup(Boot& boot, Stop stop) {
+    const auto set_up = [&](const topology::Node& node) { return run_setup_commands(node, boot, stop); };
+    co_await process::for_each(topology().nodes, set_up);
+}
+
+Task<> HostedLab::run_setup_commands(const topology::Node& node, Boot& boot, Stop stop) {
+    constexpr Seconds retry_delay{1};
+    const auto& setup = definition().setup;
+    const auto& commands = or_empty(setup.by_node, node.name);
+    if (commands.empty())
+        co_return;
+    const auto before = co_await processes_if_any(node.name, stop);
+    const auto deadline = clock().now() + setup.timeout;
+    for (auto command = commands.begin(); command != commands.end() && !stop.stop_requested();) {
+        const process::Program program{.argv = enter(node.name, command->argv, false), .merge_errors = true};
+        const auto limit = std::max(deadline - clock().now(), command_limit);
+        const auto outcome = co_await machine_.run(program, limit, stop, clock());
+        const auto cause = failure_of(node, *command, outcome);
+        if (!cause) {
+            ++command;
+        } else if (clock().now() < deadline) {
+            co_await clock().sleep_until(clock().now() + retry_delay, stop);
+        } else {
+            platform::BootError error{
+                node.name, setup.file, command->position.line,
+                fmt::format("setup '{}' did not succeed in time", one_line(command->text)),
+                *cause + hint_for(outcome)};
+            std::transform(command + 1, commands.end(), std::back_inserter(error.lost_lines),
+                           std::mem_fn(&topology::ExecLine::text));
+            boot.errors.push_back(std::move(error));
+            break;
+        }
+    }
+    // What they started in the background may not show yet.
+    if (const auto* startup = startup_of(node); startup && !startup->awaited_daemons(node, before).empty()) {
+        close_channels(); // An open command line would look like one that is loading the configuration.
+        co_await await_router(*this, node, *startup, boot_step_limit, stop);
+    }
+    co_await take_in_new_daemons(node, before, boot, stop);
+}
+
+Task<> HostedLab::take_in_new_daemons(const topology::Node& node, const platform::Processes& before,
+                                      Boot& boot, Stop stop) {
     const auto after = co_await processes_if_any(node.name, stop);
     recognise(node.name, after);
     const auto* startup = startup_of(node);

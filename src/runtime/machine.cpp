@@ -2,6 +2,7 @@
 
 #include "netdryrun/process/thread.hpp"
 #include "netdryrun/runtime/containerlab/containerlab.hpp"
+#include "netdryrun/runtime/netns/kept_labs.hpp"
 #include "netdryrun/runtime/netns/netns.hpp"
 
 #include <sys/resource.h>
@@ -55,6 +56,17 @@ Task<std::unique_ptr<Lab>> Machine::find_lab(const platform::LabDefinition& defi
             co_return std::move(lab);
     }
     co_return nullptr;
+}
+
+Task<std::vector<KeptLab>> Machine::kept_labs(Stop stop) {
+    std::vector<KeptLab> labs, in_containers;
+    if (runtime_ != Runtime::containerlab)
+        labs = co_await kept_netns_labs(stop);
+    if (deploys_with_containerlab())
+        in_containers = co_await kept_containerlabs(*this, stop);
+    std::ranges::move(in_containers, std::back_inserter(labs));
+    std::ranges::sort(labs, {}, &KeptLab::topology);
+    co_return labs;
 }
 
 Task<Outcome> Machine::run(process::Program program, Seconds limit, Stop stop, process::Clock& clock) {

@@ -84,6 +84,16 @@ Hashes boot_files(const report::Tested& tested, const topology::Topology& topolo
     return hashes;
 }
 
+// The one part of a check file that shapes the lab. It stands in a boot record as a file would.
+constexpr auto setup_entry = "the setup commands";
+
+Hashes boot_inputs(const report::Tested& tested, const platform::LabDefinition& lab) {
+    auto hashes = boot_files(tested, lab.topology);
+    if (!lab.setup.by_node.empty())
+        hashes[setup_entry] = hash_setup(lab);
+    return hashes;
+}
+
 } // namespace
 
 report::Tested hash_files(const platform::LabDefinition& lab) {
@@ -98,14 +108,24 @@ Strings changed_since(const report::Tested& tested, const platform::LabDefinitio
     return differing_paths(tested.files, Hasher(lab).tested().files);
 }
 
+std::string hash_setup(const platform::LabDefinition& lab) {
+    std::string hash;
+    for (const auto& [node, commands] : lab.setup.by_node)
+        for (const auto& command : commands)
+            hash = sha256(shell_line({hash, node, command.text}));
+    return hash;
+}
+
 std::string boot_record_of(const report::Tested& tested, const platform::LabDefinition& lab) {
-    return boost::json::serialize(boost::json::value_from(boot_files(tested, lab.topology)));
+    return boost::json::serialize(boost::json::value_from(boot_inputs(tested, lab)));
 }
 
 Strings changed_since_boot(std::string_view boot_record, const report::Tested& tested,
                            const platform::LabDefinition& lab) {
-    return differing_paths(boost::json::value_to<Hashes>(boost::json::parse(boot_record)),
-                           boot_files(tested, lab.topology));
+    auto booted = boost::json::value_to<Hashes>(boost::json::parse(boot_record));
+    if (lab.setup.by_node.empty())
+        booted.erase(setup_entry); // A second check file for a kept lab need not repeat them.
+    return differing_paths(booted, boot_inputs(tested, lab));
 }
 
 Strings written_since_boot(std::chrono::sys_seconds booted_at, const report::Tested& tested,

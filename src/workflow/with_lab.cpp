@@ -104,6 +104,10 @@ private:
         lab_->boot_record = boot_record_of(report_.tested, definition_);
         boot_ = co_await lab_->deploy(stop_);
         report_.tested.deployed_by_this_run = true;
+        if (!definition_.setup.by_node.empty()) {
+            progress_.enter("running setup commands");
+            co_await lab_->run_setup(boot_, stop_);
+        }
     }
 
     void require_lab_clock(const std::string& obstacle) const {

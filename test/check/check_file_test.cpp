@@ -171,6 +171,19 @@ BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
                    ->name() == "frr");
 }
 
+BOOST_AUTO_TEST_CASE(setup_is_one_line_or_a_list_of_them) {
+    const auto setup_with = [&](const std::string& nodes) {
+        return with_checks({"type: ping, node: h1, target: 1.1.1.1"}, "nodes: " + nodes).lab.setup.by_node;
+    };
+    const auto setup = setup_with("{h1: {setup: a b}, r1: {setup: [c, d], driver: frr}}");
+    BOOST_TEST(join(setup.at("h1").at(0).argv) == "sh, -c, a b");
+    BOOST_TEST(setup.at("r1").at(1).text == "d");
+    for (const std::string wrong : {"[a, '']", "[{echo a: b}]", "[[a]]"})
+        EXPECT_CONTAINS(error_of([&] { setup_with("{h1: {setup: " + wrong + "}}"); }),
+                        "must be a line for sh");
+    EXPECT_CONTAINS(error_of([&] { setup_with("{h9: {setup: a}}"); }), "no node 'h9'");
+}
+
 BOOST_AUTO_TEST_CASE(what_a_platform_cannot_answer_is_refused) {
     for (const std::string keys :
          {"adjacency, protocol: ospf, interface: e1", "route, prefix: ::/0, min_next_hops: 2",

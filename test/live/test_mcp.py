@@ -104,7 +104,7 @@ def test_a_call_that_cannot_start_leaves_no_earlier_pass(netns, client):
 def test_a_failure_is_explained_and_stays_small(netns, client):
     netns.bgp((1, 2)).save(UP, *[route("r1", "192.168.2.0/24", present=False) for _ in range(2000)])
     valid = client.use("validate")
-    assert valid["status"] == "valid" and valid["verdict"] == "DO NOT APPLY THIS CHANGE"
+    assert valid["status"] == "valid" and valid["verdict"].startswith("INCONCLUSIVE: ") and "DO NOT APPLY" not in json.dumps(valid)
     result = client.use("dry_run", path=".", keep_lab=True)
     assert (result["status"], result["passed"], result["failed"]) == ("failed", 1, 2000) and len(json.dumps(result)) < 12_000
     assert validate(json.loads(Path(result["evidence_file"]).read_text()), "report-v1.json")["summary"]["total"] == 2001
@@ -113,6 +113,9 @@ def test_a_failure_is_explained_and_stays_small(netns, client):
     assert "192.168.2.0/24" in netns.call("-c", failure["next_command"].replace("netdryrun", PROGRAM, 1), program=["sh"])[1]
     netns.save(UP)
     assert client.use("run_checks")["verdict"] == "CHECKS PASSED (only what the checks cover)"
+    for status in "destroyed", "not_up":
+        assert client.ask("tools/call", name="destroy_lab")["result"]["structuredContent"] == {"status": status, "lab": "test"}
+        assert netns.processes() == [client.server.pid]
 
 
 @pytest.mark.parametrize("client", [REAL_CLOCK], indirect=True)
@@ -121,7 +124,7 @@ def test_a_run_reports_progress_blocks_nothing_and_can_be_cancelled(netns, clien
     client.send("tools/call", id=7, meta={**STATELESS, "progressToken": "t"}, name="dry_run")
     while "route 10.9.0.0/16" not in client.receive()["params"]["message"]:
         pass
-    assert len(client.ask("tools/list")["result"]["tools"]) == 7
+    assert len(client.ask("tools/list")["result"]["tools"]) == 8
     client.send("notifications/cancelled", requestId=7)
     wait_for(lambda: netns.processes() == [client.server.pid])
     assert client.ask("ping")["id"] == "q"  # And no answer to the cancelled call.
@@ -138,6 +141,8 @@ def test_paths_are_confined_to_the_root(netns, client):
     (netns.folder / "by-report/netdryrun-report.json").symlink_to(outside / "stolen")
     for path in str(outside), "../outside", "link", "by-lab", "by-bind", "by-report":
         assert "outside the root" in client.use("dry_run", path=path)["error"], path
+    for path in "../outside", "link", "by-lab":
+        assert "outside the root" in client.use("destroy_lab", path=path)["error"], path
     assert "outside the root" in client.use("compare", before="link", after="by-report")["error"]
     assert "outside the root" in client.use("record_baseline", path="link", force=True)["error"]
     assert not list(outside.glob("stolen")) and not list(outside.glob("*.json"))
@@ -165,5 +170,5 @@ def test_the_official_go_client(netns, tmp_path):
     assert status == 0, output
     seen = json.loads(output)
     assert seen["version"] == "2026-07-28" and seen["progress"] > 0 and "bgp_route" in seen["check_types"]["types"]
-    assert seen["tools"] == ["dry_run", "run_checks", "validate", "check_types", "compare", "record_baseline", "mutate"]
+    assert seen["tools"] == ["dry_run", "run_checks", "validate", "check_types", "compare", "record_baseline", "mutate", "destroy_lab"]
     assert validate(seen["dry_run"], "mcp-result-v1.json")["status"] == "passed"

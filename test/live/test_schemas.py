@@ -29,6 +29,7 @@ def test_the_schema_has_the_parsers_keys_and_choices(netns):
         return listed(complaints(netns, **top), "it takes")
 
     assert keys(**UNKNOWN) == set(CHECK_FILE["properties"])
+    assert keys(nodes={"r1": UNKNOWN}) == set(CHECK_FILE["properties"]["nodes"]["additionalProperties"]["properties"])
     assert keys(scenarios=[UNKNOWN]) == set(DEFINITIONS["scenario"]["properties"])
     assert keys(scenarios=[{"link_down": UNKNOWN}]) == set(DEFINITIONS["link"]["properties"])
     assert keys(scenarios=[{"config": UNKNOWN}]) == set(DEFINITIONS["reconfiguration"]["properties"])

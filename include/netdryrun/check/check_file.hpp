@@ -36,6 +36,13 @@ std::optional<Check> parse_addition(const std::string& entry, const CheckFile& f
 /// The lab that PATH means, which may also be a topology or a folder with just one. That has no checks.
 CheckFile load_with_any_checks(const fs::path& path, const topology::LoadOptions& options = {});
 
+/// The topology file that PATH means, whatever that file holds.
+fs::path topology_file_at(const fs::path& path, const topology::LoadOptions& options = {});
+
+/// Gives `lab` the `setup` commands of `check_file`, if that is a check file for it. Nothing else in the file
+/// has to be valid.
+void take_setup(const fs::path& check_file, platform::LabDefinition& lab);
+
 /// That lab by its topology alone, so that a mistake among the checks is no obstacle.
 platform::LabDefinition load_lab(const fs::path& path, const topology::LoadOptions& options = {});
 

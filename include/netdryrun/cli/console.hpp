@@ -6,6 +6,7 @@
 
 namespace netdryrun::workflow {
 struct Recording;
+struct VerdictChange;
 } // namespace netdryrun::workflow
 
 namespace netdryrun::cli {
@@ -59,6 +60,9 @@ void print_check(Console& console, const report::CheckResult& check, const std::
 
 /// Prints each cause that was established, with the checks that it fails.
 void print_causes(Console& console, const report::Report& report);
+
+/// Prints how a watched run's verdict differs from the one before.
+void print_change(Console& console, const workflow::VerdictChange& change, bool names_labs);
 
 /// Prints what was recorded and what was left out, or the error.
 void print_recording(Console& console, const workflow::Recording& recording);

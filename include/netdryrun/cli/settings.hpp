@@ -25,8 +25,9 @@ struct Settings {
     ReportPaths reports;
     std::size_t parallel = 1;
     std::optional<report::Shard> shard;
+    bool watch = false;
 
-    // For `exec`.
+    // For `exec` and `logs`.
     std::string node;
     Strings command;
 
@@ -61,6 +62,8 @@ int record(const Settings& settings);
 int mutate(const Settings& settings);
 int init(const Settings& settings);
 int serve_mcp(const Settings& settings);
+int list(const Settings& settings);
+int logs(const Settings& settings);
 int exec(const Settings& settings);
 int destroy(const Settings& settings);
 

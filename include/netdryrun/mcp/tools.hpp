@@ -29,7 +29,7 @@ struct Tool {
 
     std::string name, description;
     std::vector<Parameter> parameters;
-    enum Effect { reads, runs_a_lab } effect;
+    enum Effect { reads, runs_a_lab, destroys_a_lab } effect;
     Task<boost::json::object> (*perform)(Call&);
 };
 
@@ -44,6 +44,7 @@ Task<boost::json::object> call_tool(const Tool& tool, Call& call);
 // The tools.
 Task<boost::json::object> dry_run(Call& call);
 Task<boost::json::object> run_checks(Call& call);
+Task<boost::json::object> destroy_lab(Call& call);
 Task<boost::json::object> validate(Call& call);
 Task<boost::json::object> check_types(Call& call);
 Task<boost::json::object> compare_labs(Call& call);

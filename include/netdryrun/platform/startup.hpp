@@ -67,6 +67,8 @@ public:
     virtual BootFindings review_start_by_exec(const Node& node, Script& script) const = 0;
     /// Once the lab is up: finds software that is too old, and what the files ask for that no daemon does.
     virtual BootFindings review_router(const RunningRouter& router, Script& script) const = 0;
+    /// Where on the node its daemons may log.
+    virtual Strings log_files(const Node& /*node*/) const { return {}; }
     /// Prints why the daemon crashed on its first line, or fails if it did not.
     virtual Command crash_report(const std::string& daemon) const = 0;
 };

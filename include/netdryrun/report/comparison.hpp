@@ -24,8 +24,9 @@ struct Comparison {
     Status status = Status::error;
     std::string error, inconclusive_reason;
     std::string started, finished;
-    Seconds duration{0};        ///< Of the first boots, on their clock.
-    Seconds time_confirming{0}; ///< The real time that further boots took.
+    bool differs_in_node_settings = false; ///< The check files' `nodes`, which shape a lab as its files do.
+    Seconds duration{0};                   ///< Of the first boots, on their clock.
+    Seconds time_confirming{0};            ///< The real time that further boots took.
     Side before, after;
     Strings excluded;
     std::string intent_file, intent_sha256;

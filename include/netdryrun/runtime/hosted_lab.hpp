@@ -12,6 +12,7 @@ public:
     ~HostedLab() override { close_channels(); }
 
     Task<Replies> run(const std::string& node, const Commands& commands, Stop stop) final;
+    Task<> run_setup(Boot& boot, Stop stop) final;
 
 protected:
     /// How long one step of a node's start, such as an `exec` line, may take.
@@ -53,6 +54,10 @@ private:
     /// The command line stays open for the checks, so asking it during the boot starts nothing more.
     Task<Outcome> ask_cli(const std::string& node, const platform::Command& command, Stop stop);
     Task<> run_exec_lines(const topology::Node& node, Boot& boot, Stop stop);
+    Task<> run_setup_commands(const topology::Node& node, Boot& boot, Stop stop);
+    /// Awaits and reviews the daemons that commands have started since the node had the processes `before`.
+    Task<> take_in_new_daemons(const topology::Node& node, const platform::Processes& before, Boot& boot,
+                               Stop stop);
     Task<> install_probe(const std::string& node, Stop stop);
 
     std::set<std::string> with_probe_;

@@ -40,6 +40,9 @@ public:
     /// Boots a new lab. `destroy` must follow, even if this fails.
     virtual Task<Boot> deploy(Stop stop) = 0;
 
+    /// Runs the check file's `setup` commands in a lab that `deploy` has booted.
+    virtual Task<> run_setup(Boot& /*boot*/, Stop /*stop*/) { co_return; }
+
     /// Connects to a lab of this topology that is already up. False if there is none.
     virtual Task<bool> attach(Stop stop) = 0;
 
@@ -59,6 +62,9 @@ public:
 
     /// The host's command that runs `argv` on the node, with its standard input.
     virtual Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const = 0;
+
+    /// What the node's first program, its `cmd` or its image's, has printed.
+    virtual Task<std::string> console_log(const std::string& /*node*/, Stop /*stop*/) { co_return ""; }
 
     /// Gives a plain host the platform that its processes show it to run, if any.
     void recognise(const std::string& node, const platform::Processes& processes);
@@ -83,6 +89,13 @@ using CommandRunner = std::function<Task<Outcome>(const platform::Command&)>;
 /// Runs a platform's procedure for a node. What it throws gets the node's name.
 Task<> perform(const std::string& node, const platform::Script::Procedure& procedure,
                const CommandRunner& run);
+
+/// A lab that a run has left up.
+struct KeptLab {
+    std::string name, runtime;
+    fs::path topology;
+    std::time_t since = 0;
+};
 
 /// Where runs get their labs.
 class LabSource {

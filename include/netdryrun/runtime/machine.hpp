@@ -16,6 +16,8 @@ public:
     std::unique_ptr<Lab> make_lab(const platform::LabDefinition& definition) override;
     /// With no runtime chosen, it looks in both.
     Task<std::unique_ptr<Lab>> find_lab(const platform::LabDefinition& definition, Stop stop) override;
+    /// In the runtimes where `find_lab` looks.
+    Task<std::vector<KeptLab>> kept_labs(Stop stop);
     bool needs_lab_clock() const override { return clock_ == ClockChoice::lab; }
     process::Limit& room() override { return labs_; }
 

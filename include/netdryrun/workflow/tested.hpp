@@ -11,7 +11,10 @@ report::Tested hash_files(const platform::LabDefinition& lab);
 /// The files that are no longer as in `tested`, or have appeared in a bound folder.
 Strings changed_since(const report::Tested& tested, const platform::LabDefinition& lab);
 
-/// What to keep with a lab that boots from these files. The check file is not among them: no node reads it.
+/// Of the `setup` commands. Empty if there are none.
+std::string hash_setup(const platform::LabDefinition& lab);
+
+/// What to keep with a lab that boots from these files. Of the check file, only `setup` counts.
 std::string boot_record_of(const report::Tested& tested, const platform::LabDefinition& lab);
 
 /// The files that are not as the record has them.

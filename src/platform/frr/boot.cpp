@@ -27,8 +27,7 @@ std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
         auto options = daemons.setting("frr_global_options") + " " + daemons.setting(name + "_options");
         if (const auto profile = daemons.setting("frr_profile"); !profile.empty())
             options += " -F " + profile;
-        if (!has_integrated_config(node))
-            options += " --log file:" + boot_log_of(name);
+        options += " --log file:" + boot_log_of(name);
         auto instances = daemons.instances(name);
         instances.resize(std::max<std::size_t>(instances.size(), 1));
         for (const auto& instance : instances) {
@@ -123,7 +122,7 @@ BootFindings start_daemons(const Node& node, const fs::path& folder, Script& scr
 }
 
 std::map<std::string, std::string> image_environment(const Node& node) {
-    if (has_integrated_config(node) || config_files(node).empty())
+    if (config_files(node).empty())
         return {};
     // FRR's start script evaluates this for each daemon, unless the daemons file sets it.
     return {{"frr_global_options", "--log file:" + boot_log_of("$daemon")}};
@@ -141,6 +140,17 @@ BootFindings review_image_start(const Node& node, std::string_view log, const Pr
         printed = without_chatter(printed) + lint(std::string(config_file), script);
     findings.add(review_integrated_config(node, printed, script));
     return findings;
+}
+
+Strings log_files_of(const Node& node) {
+    Strings files;
+    std::ranges::transform(daemon_names(), std::back_inserter(files), boot_log_of);
+    const auto configuration = configuration_text(node);
+    for (const auto line : lines(configuration))
+        if (const auto parts = words(line);
+            parts.size() > 2 && parts[0] == "log" && parts[1] == "file" && !is_in(parts[2], files))
+            files.emplace_back(parts[2]);
+    return files;
 }
 
 BootFindings review_late_start(const Node& node, Script& script) {

@@ -74,6 +74,8 @@ public:
         return findings;
     }
 
+    Strings log_files(const Node& node) const override { return log_files_of(node); }
+
     Command crash_report(const std::string& daemon) const override { return crash_log(daemon); }
 };
 

@@ -42,6 +42,11 @@ std::string containerlab_complaint(const Outcome& outcome) {
                                           : one_line(log.substr(at + std::strlen("ERROR")), 500));
 }
 
+// A locked folder belongs to a run in progress, which will destroy its lab.
+bool is_kept(const Container& container) {
+    return !container.user_file.empty() && !process::is_locked(container.deployed_file.parent_path());
+}
+
 class Containerlab final : public HostedLab {
 public:
     using HostedLab::HostedLab;
@@ -69,9 +74,7 @@ public:
             std::error_code ignored;
             if (container.user_file.empty())
                 return fs::equivalent(container.deployed_file, topology().file, ignored);
-            // A locked folder belongs to a run in progress, which will destroy its lab.
-            return container.user_file == topology().file &&
-                   !process::is_locked(container.deployed_file.parent_path());
+            return container.user_file == topology().file && is_kept(container);
         });
         if (found == containers.end())
             co_return false;
@@ -150,6 +153,18 @@ public:
         Strings command{"docker", "exec", with_terminal ? "-it" : "-i", id->second};
         command.insert(command.end(), argv.begin(), argv.end());
         return command;
+    }
+
+    // With the container's errors in their place among its output.
+    Task<std::string> console_log(const std::string& node, Stop stop) override {
+        if (!ids_.contains(node))
+            throw Error("node {} has no container", node);
+        const process::Program logs{.argv = {"docker", "logs", ids_.at(node)}, .merge_errors = true};
+        auto log = co_await machine().run(logs, boot_step_limit, stop);
+        if (!log.succeeded())
+            throw Error("{}: cannot read its log, which shows whether its configuration was taken: {}", node,
+                        log.complaint());
+        co_return std::move(log.output);
     }
 
 private:
@@ -253,23 +268,13 @@ private:
         co_await identify(node, stop);
         if (const auto* startup = startup_of(node); startup && ids_.contains(node.name)) {
             const auto running = co_await await_router(*this, node, *startup, boot_step_limit, stop);
-            const auto log = co_await log_of(node, stop);
+            const auto log = co_await console_log(node.name, stop);
             const BootStep review = [&](platform::Script& script) {
                 return startup->review_start(node, log, running, script);
             };
             co_await run_boot_step(node, review, boot, stop);
         }
         co_await finish_boot(node, boot, stop);
-    }
-
-    // With the container's errors in their place among its output.
-    Task<std::string> log_of(const topology::Node& node, Stop stop) {
-        const process::Program logs{.argv = {"docker", "logs", ids_.at(node.name)}, .merge_errors = true};
-        auto log = co_await machine().run(logs, boot_step_limit, stop);
-        if (!log.succeeded())
-            throw Error("{}: cannot read its log, which shows whether its configuration was taken: {}",
-                        node.name, log.complaint());
-        co_return std::move(log.output);
     }
 
     // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.
@@ -295,6 +300,20 @@ private:
 
 std::unique_ptr<Lab> make_containerlab(const platform::LabDefinition& definition, Machine& machine) {
     return std::make_unique<Containerlab>(definition, machine);
+}
+
+Task<std::vector<KeptLab>> kept_containerlabs(Machine& machine, Stop stop) {
+    const auto containers = co_await list_containers(machine, stop);
+    std::set<fs::path> seen;
+    std::vector<KeptLab> labs;
+    for (const auto& container : containers) {
+        if (!is_kept(container) || !seen.insert(container.deployed_file).second)
+            continue;
+        const auto created = co_await creation_time(machine, container, stop);
+        labs.push_back({container.lab, "containerlab", container.user_file,
+                        std::chrono::system_clock::to_time_t(created)});
+    }
+    co_return labs;
 }
 
 std::string render_template(const fs::path& topology) {

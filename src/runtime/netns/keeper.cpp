@@ -30,9 +30,10 @@ namespace netdryrun::runtime::netns {
 namespace clock {
 BOOST_DESCRIBE_STRUCT(ControlPaths, (), (memory, bell, process))
 }
+BOOST_DESCRIBE_STRUCT(Label, (), (name, topology, since))
 BOOST_DESCRIBE_STRUCT(BindPlan, (), (source, target, copy))
 BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, folders, files, binds, settings))
-BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, nodes, wiring, clock))
+BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, name, topology, nodes, wiring, clock))
 
 namespace {
 
@@ -189,6 +190,10 @@ bool is_own_user(const Descriptor& connection) {
     return getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
 }
 
+std::string socket_prefix() {
+    return fmt::format("netdryrun/{}/", geteuid());
+}
+
 class Keeper {
 public:
     explicit Keeper(Plan plan) : plan_(std::move(plan)) {}
@@ -234,11 +239,13 @@ public:
         put(STDOUT_FILENO, kept_answer);
         detach_standard_streams();
         checked(chdir("/"), "leave the working folder");
+        const Label label{plan_.name, plan_.topology, std::time(nullptr)};
+        const auto greeting = pids_ + boost::json::serialize(boost::json::value_from(label)) + "\n";
         while (is_ready(listener.get(), -1)) {
             Descriptor client(accept(listener.get(), nullptr, nullptr));
             if (!is_own_user(client))
                 continue;
-            put(client.get(), pids_);
+            put(client.get(), greeting);
             if (request_on(client.get(), client_patience_ms) == destroy_request) {
                 client.release(); // Our exit hangs up, so that nothing is left when its request returns.
                 return;
@@ -279,7 +286,21 @@ NodePids parse_pids(std::string_view line) {
 }
 
 std::string socket_name_for(const fs::path& topology) {
-    return fmt::format("netdryrun/{}/{}", geteuid(), sha256(topology.string()));
+    return socket_prefix() + sha256(topology.string());
+}
+
+Strings kept_socket_names() {
+    std::set<std::string> names;
+    std::ifstream sockets("/proc/net/unix");
+    // An abstract socket's name comes last, with an @ for each zero byte.
+    for (std::string line; std::getline(sockets, line);)
+        if (const auto at = line.find(" @" + socket_prefix()); at != std::string::npos)
+            names.insert(replace_all(line.substr(at + 1), "@", ""));
+    return {names.begin(), names.end()};
+}
+
+Label parse_label(std::string_view line) {
+    return boost::json::value_to<Label>(boost::json::parse(line, {}, {.allow_invalid_utf8 = true}));
 }
 
 Descriptor connect_to_keeper(const std::string& socket_name) {

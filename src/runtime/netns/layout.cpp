@@ -60,8 +60,9 @@ std::map<std::string, std::string> settings_for(const Node& node,
 }
 
 NodePlan plan_node(const Node& node) {
+    // tcpdump insists on changing to an account of its own. That is root, the one id that every lab has.
     platform::NodeSetup setup{
-        .files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\n"},
+        .files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\ntcpdump:x:0:0::/:/bin/false\n"},
                   {"/etc/group", "root:x:0:\n"},
                   {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"},
                   {"/etc/hosts", "127.0.0.1 localhost " + node.hostname + "\n::1 localhost\n"},
@@ -123,7 +124,9 @@ std::string setup_script(const NodePlan& node, const Strings& ip_lines) {
 
 Layout lay_out(const platform::LabDefinition& definition) {
     const auto& topology = definition.topology;
-    Layout layout{.plan = {.socket_name = socket_name_for(topology.file)}};
+    Layout layout{.plan = {.socket_name = socket_name_for(topology.file),
+                           .name = topology.name,
+                           .topology = topology.file.string()}};
     std::map<std::string, Strings> ip_lines;
     for (const auto& node : topology.nodes) {
         layout.plan.nodes.push_back(plan_node(node));

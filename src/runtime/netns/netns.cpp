@@ -167,6 +167,14 @@ public:
         return command;
     }
 
+    Task<std::string> console_log(const std::string& node, Stop stop) override {
+        const Strings print{"sh", "-c", "cat /var/log/cmd.log 2>/dev/null || true"};
+        auto log = co_await run_once(node, print, stop);
+        if (!log.succeeded())
+            throw Error("{}", log.complaint());
+        co_return std::move(log.output);
+    }
+
     std::string hint_for(const Outcome& outcome) const override {
         constexpr int program_not_found = 127;
         return outcome.status == program_not_found

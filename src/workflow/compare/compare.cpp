@@ -8,6 +8,7 @@
 #include "netdryrun/workflow/deep/deep.hpp"
 #include "netdryrun/workflow/run/run.hpp"
 #include "netdryrun/workflow/scenario/queue.hpp"
+#include "netdryrun/workflow/tested.hpp"
 #include "netdryrun/workflow/with_lab.hpp"
 
 namespace netdryrun::workflow {
@@ -190,6 +191,8 @@ private:
     }
 
     void find_differences() {
+        result_.differs_in_node_settings = hash_setup(before_.file.lab) != hash_setup(after_.file.lab) ||
+                                           before_.file.lab.platforms != after_.file.lab.platforms;
         edits_ = diff::edits_between(before_.file.lab, after_.file.lab);
         if (git_)
             for (auto& edit : edits_)

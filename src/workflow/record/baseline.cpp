@@ -193,6 +193,23 @@ private:
     std::string node_, pending_comment_;
 };
 
+// Drivers that the topology does not tell, and the commands without which the lab was not as recorded.
+YamlValue node_settings(const diff::Snapshot& snapshot, const platform::LabDefinition& lab) {
+    std::map<std::string, YamlValue> by_node;
+    for (const auto& [node, router] : snapshot.routers)
+        if (const auto* own = lab.platform_of(node); !own->is_named_by(*lab.topology.find(node)))
+            by_node[node] = YamlValue::map().with("driver", std::string(own->name())).on_one_line();
+    for (const auto& [node, commands] : lab.setup.by_node) {
+        Strings texts;
+        std::ranges::transform(commands, std::back_inserter(texts), &topology::ExecLine::text);
+        by_node.try_emplace(node, YamlValue::map()).first->second.with("setup", YamlValue::list(texts));
+    }
+    auto settings = YamlValue::map();
+    for (auto& [node, own] : by_node)
+        settings.with(node, std::move(own));
+    return settings;
+}
+
 Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, const Survey& survey,
                        const platform::LabDefinition& lab, const fs::path& file) {
     BaselineWriter writer(snapshot, survey, std::move(routes));
@@ -204,19 +221,15 @@ Baseline baseline_with(RouteSelection routes, const diff::Snapshot& snapshot, co
         document.comments.insert(document.comments.end(), {"", "Not recorded:"});
     for (const auto& item : writer.left_out)
         document.comments.push_back("  " + one_line(item, 300));
-    const auto timeout = std::max(check::default_timeout, 2 * snapshot.waited);
+    const auto timeout = std::max({check::default_timeout, 2 * snapshot.waited, lab.setup.timeout});
     const auto folder_of = [](const fs::path& path) {
         return fs::weakly_canonical(fs::absolute(path).parent_path());
     };
     document
         .with("lab", (folder_of(lab.path) / lab.path.filename()).lexically_relative(folder_of(file)).string())
         .with("timeout", static_cast<std::uint64_t>(std::llround(timeout.count())));
-    auto overrides = YamlValue::map();
-    for (const auto& [node, router] : snapshot.routers)
-        if (const auto* own = lab.platform_of(node); !own->is_named_by(*lab.topology.find(node)))
-            overrides.with(node, YamlValue::map().with("driver", std::string(own->name())).on_one_line());
-    if (!overrides.children.empty())
-        document.with("nodes", std::move(overrides));
+    if (auto settings = node_settings(snapshot, lab); !settings.children.empty())
+        document.with("nodes", std::move(settings));
     return {input::write_yaml(std::move(document), "checks", writer.checks), writer.checks.size(),
             std::move(writer.left_out)};
 }

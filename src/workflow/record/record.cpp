@@ -40,6 +40,8 @@ Task<Recording> record(const RecordRequest& request, runtime::LabSource& labs, e
         recording.file = check::check_file_at(lab.path.parent_path() / ".");
     request.load_options.confine(recording.file);
     refuse_to_overwrite(recording.file, request.force);
+    const auto named = check::check_file_at(request.path);
+    check::take_setup(fs::exists(named) && named != lab.path ? named : recording.file, lab);
 
     diff::Snapshot snapshot;
     Survey survey;

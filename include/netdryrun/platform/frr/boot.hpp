@@ -21,4 +21,7 @@ BootFindings review_image_start(const Node& node, std::string_view log, const Pr
 /// Reviews a start by the node's `exec` lines, whose output has been looked at already.
 BootFindings review_late_start(const Node& node, Script& script);
 
+/// The log that each daemon is started with, and those that the configuration names.
+Strings log_files_of(const Node& node);
+
 } // namespace netdryrun::platform::frr

@@ -10,4 +10,7 @@ std::unique_ptr<Lab> make_containerlab(const platform::LabDefinition& definition
 /// Expands a templated topology with containerlab. Throws Error.
 std::string render_template(const fs::path& topology);
 
+/// Not those that containerlab deployed by itself.
+Task<std::vector<KeptLab>> kept_containerlabs(Machine& machine, Stop stop);
+
 } // namespace netdryrun::runtime

@@ -34,6 +34,7 @@ struct NodePlan {
 
 struct Plan {
     std::string socket_name;
+    std::string name, topology; ///< For a list of kept labs.
     std::vector<NodePlan> nodes;
     Strings wiring;            ///< Lines for `ip -batch`, in which `<name>` stands for a node's namespace.
     clock::ControlPaths clock; ///< Empty for a lab on the real clock.
@@ -41,14 +42,23 @@ struct Plan {
 
 using NodePids = std::map<std::string, int>;
 
+struct Label {
+    std::string name, topology;
+    std::time_t since = 0;
+};
+
+Label parse_label(std::string_view line);
 std::string serialize(const Plan& plan);
 NodePids parse_pids(std::string_view line);
 
 /// The socket by which this user's kept lab of this topology is found.
 std::string socket_name_for(const fs::path& topology);
 
-/// A connection to the keeper of a kept lab, or none. The keeper sends the process ids, and takes one
-/// request to destroy the lab, after which it hangs up.
+/// The sockets of all this user's kept labs.
+Strings kept_socket_names();
+
+/// A connection to the keeper of a kept lab, or none. The keeper sends a line with the process ids and one
+/// with a `Label`, and takes one request to destroy the lab, after which it hangs up.
 process::Descriptor connect_to_keeper(const std::string& socket_name);
 
 inline constexpr std::string_view keep_request = "keep\n", kept_answer = "kept\n",
