@@ -128,7 +128,8 @@ std::vector<Screening> screen(const Survey& survey, const End& end, bool is_inbo
         {Setting::prefix_list_in, Setting::prefix_list_out,
          is_v6 ? Kind::ipv6_prefix_list : Kind::prefix_list},
         {Setting::as_path_list_in, Setting::as_path_list_out, Kind::as_path_list},
-        {Setting::route_map_in, Setting::route_map_out, Kind::route_map}};
+        {Setting::route_map_in, Setting::route_map_out, Kind::route_map},
+        {Setting::filter_in, Setting::filter_out, Kind::filter}};
     std::vector<Screening> screenings;
     for (const auto& [inbound, outbound, kind] : filters)
         if (const auto* use = end.family(route.family).find(is_inbound ? inbound : outbound))

@@ -78,10 +78,14 @@ std::optional<Cause> why_not_installed(Inquiry& inquiry, const Speaker& speaker,
             : nullptr;
     for (const auto* use : {table_map, &or_empty(config.install_filters, {family, protocol}),
                             &or_empty(config.install_filters, {family, "any"})}) {
-        Announcement route{family, prefix, "", std::nullopt};
-        if (const auto ruling = use && !use->value.empty()
-                                    ? apply_policy(config.policies, {.name = use->value}, *use, route)
-                                    : Ruling();
+        if (!use || use->value.empty())
+            continue;
+        const bool is_filter = config.policies.filters.contains(use->value);
+        const auto* best = is_filter && protocol == "bgp" ? inquiry.best_path(speaker, prefix) : nullptr;
+        auto route = best ? announcement_of(prefix, *best) : Announcement{family, prefix, "", std::nullopt};
+        using enum net::PolicyName::Kind;
+        if (const auto ruling =
+                apply_policy(config.policies, {is_filter ? filter : route_map, use->value}, *use, route);
             ruling.denies())
             return blame(speaker.node, ruling.line, "{} keeps {} routes out of its table: {}", speaker.node,
                          protocol, ruling.reason);

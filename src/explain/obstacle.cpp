@@ -45,8 +45,8 @@ Obstacle unexplained(Inquiry& inquiry, const Peering& peering, const net::Prefix
     for (const auto& [node, policy, use, ruling] : crossing.screenings)
         if (ruling.verdict == Ruling::Verdict::unknown)
             return {Obstacle::Kind::filter,
-                    blame(node, ruling.line, "{} stops routes {} by its {}", node,
-                          is_sent ? "from " + sender.node : "to " + receiver.node, policy.str())};
+                    blame(node, ruling.doubt ? ruling.doubt : ruling.line, "{} stops routes {} by its {}",
+                          node, is_sent ? "from " + sender.node : "to " + receiver.node, policy.str())};
     if (const auto* limit = sender.family(net::family_of(prefix)).find(Setting::sent_prefix_limit);
         limit && !is_sent)
         return {Obstacle::Kind::filter, blame(sender.node, limit, "{} sends {} no more than {} prefixes",

@@ -218,10 +218,25 @@ private:
     int calls_ = 0;
 };
 
+Ruling apply_filter(const net::Filter& filter, const net::ConfigLine& use, Announcement& route) {
+    const auto trace = filter.run(route);
+    Ruling ruling{.verdict = trace.doubt     ? Verdict::unknown
+                             : trace.permits ? Verdict::permits
+                                             : Verdict::denies,
+                  .reason = trace.reason,
+                  .line = trace.line ? trace.line : &use,
+                  .doubt = trace.doubt};
+    for (const auto& [setting, line] : trace.actions)
+        ruling.actions.push_back({setting, line});
+    return ruling;
+}
+
 } // namespace
 
 Ruling apply_policy(const net::Policies& policies, const net::PolicyName& name, const net::ConfigLine& use,
                     Announcement& route) {
+    if (name.kind == PolicyKind::filter)
+        return apply_filter(policies.filters.at(name.name), use, route);
     if (name.kind != PolicyKind::route_map)
         return apply_list(policies, name, use, route);
     return policies.defines(name) ? RouteMapRun(policies, route).run(name.name) : undefined(name, use);

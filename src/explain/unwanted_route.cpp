@@ -33,6 +33,8 @@ bool matches_all(const net::ListEntry& entry) {
 }
 
 bool is_selective(const net::Policies& policies, const net::PolicyName& name) {
+    if (name.kind == net::PolicyName::Kind::filter)
+        return policies.filters.at(name.name).is_selective;
     if (name.kind != net::PolicyName::Kind::route_map)
         return !std::ranges::all_of(or_empty(policies.lists, name),
                                     [](auto& entry) { return entry.permits && matches_all(entry); });
@@ -118,11 +120,16 @@ Cause too_lenient(const Inquiry& inquiry, const Way& way, const Gate& gate, cons
 }
 
 // The filters on the way that stop some routes. One that is unlike its namesakes is the likeliest to be
-// wrong.
-std::vector<Cause> lenient_filters(const Inquiry& inquiry, const Way& way, const std::vector<Gate>& gates) {
+// wrong. Next comes a route server's, which all its clients rely on: on the way in, unless some are meant to
+// get the route.
+std::vector<Cause> lenient_filters(const Inquiry& inquiry, const Way& way, const std::vector<Gate>& gates,
+                                   bool is_origin_meant) {
     const auto& survey = inquiry.survey;
-    std::map<int, std::vector<Cause>> by_likeness;
+    std::map<std::pair<int, bool>, std::vector<Cause>> by_likeness;
     for (const auto& gate : gates) {
+        const bool is_relied_on =
+            gate.is_inbound != is_origin_meant &&
+            gate.end().family(net::family_of(way.prefix)).find(Setting::route_server_client);
         for (const auto& screening : gate.screenings()) {
             if (!is_selective(survey.config(screening.node).policies, screening.policy))
                 continue;
@@ -132,7 +139,7 @@ std::vector<Cause> lenient_filters(const Inquiry& inquiry, const Way& way, const
             int likeness = likeness_to_namesakes(survey, screening.node, screening.policy);
             for (const auto& list : lists)
                 likeness = std::min(likeness, likeness_to_namesakes(survey, screening.node, list));
-            by_likeness[cause.node == screening.node ? likeness : 0].push_back(cause);
+            by_likeness[{cause.node == screening.node ? likeness : 0, !is_relied_on}].push_back(cause);
         }
     }
     return by_likeness.empty() ? std::vector<Cause>() : by_likeness.begin()->second;
@@ -162,7 +169,7 @@ Cause find_leak(const Inquiry& inquiry, const Way& way) {
         if (!causes.empty())
             return agreed(causes);
     }
-    causes = lenient_filters(inquiry, way, gates);
+    causes = lenient_filters(inquiry, way, gates, is_origin_meant);
     for (const auto& gate : gates)
         if (const auto cause = open_aggregate(gate, way.prefix))
             causes.push_back(*cause);

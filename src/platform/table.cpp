@@ -1,5 +1,6 @@
 #include "netdryrun/platform/table.hpp"
 
+#include "netdryrun/platform/bird/bird.hpp"
 #include "netdryrun/platform/frr/frr.hpp"
 #include "netdryrun/platform/linux/linux.hpp"
 #include "netdryrun/platform/srlinux/srlinux.hpp"
@@ -7,7 +8,8 @@
 namespace netdryrun::platform {
 
 const std::vector<const Platform*>& all_platforms() {
-    static const std::vector platforms{&srlinux::platform(), &frr::platform(), &plain_host()};
+    static const std::vector platforms{&srlinux::platform(), &bird::platform(), &frr::platform(),
+                                       &plain_host()};
     return platforms;
 }
 
@@ -16,6 +18,10 @@ const Platform& plain_host() {
 }
 
 const Platform* detect(const topology::Node& node) {
+    // A node may have inherited the image or the files of another kind of router, but hardly both.
+    for (const auto* platform : all_platforms())
+        if (platform->is_named_by(node) && platform->is_configured_on(node))
+            return platform;
     for (const auto* platform : all_platforms())
         if (platform->is_named_by(node) || platform->is_configured_on(node))
             return platform;

@@ -165,7 +165,7 @@ BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
     BOOST_TEST(file.lab.platform_of("s1")->name() == "srlinux");
     BOOST_TEST(!file.lab.platform_of("e1"));
     for (const auto* keys : {"type: route, node: h1, prefix: ::/0", "type: ping, node: e1, target: 1.1.1.1"})
-        EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }), ".driver to frr or srlinux");
+        EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }), ".driver to bird or frr or srlinux");
     BOOST_TEST(with_checks({"type: route, node: h1, prefix: ::/0"}, "nodes: {h1: {driver: FRR}}")
                    .lab.platform_of("h1")
                    ->name() == "frr");

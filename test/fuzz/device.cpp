@@ -36,7 +36,11 @@ check::CheckFile every_kind_of_check() {
 }
 
 void attempt(std::string_view input, const std::function<void(const test::Device&)>& step) {
-    static const auto recorded = test::recording("10.3");
+    static const auto recorded = [] {
+        auto all = test::recording("10.3");
+        all.merge(test::bird_recording());
+        return all;
+    }();
     const auto replies = split(input, '\f');
     const auto first_line = input.substr(0, input.find('\n') + 1);
     std::size_t next = 0;
@@ -60,6 +64,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         attempt({data, size}, [&](const auto& device) { test::evaluate(file, check, device); });
     const std::vector<net::Query> queries{
         net::ActivityQuery{},
+        net::RouteQuery{.vrf = "default", .prefix = *net::Prefix::parse("172.16.2.0/24")},
+        net::PathQuery{"default", *net::Prefix::parse("172.16.1.0/24")},
+        net::PrefixCountQuery{{"default", "10.0.3.3"}, "ipv4-unicast"},
+        net::PrefixListQuery{{"default", "10.0.2.2"}, "ipv4-unicast", net::Direction::advertised},
+        net::RouterNamesQuery{},
         net::TablesQuery{},
         net::RouteQuery{.vrf = "default", .lookups = 100},
         net::RouteQuery{.vrf = "default", .proves_absence = true, .lookups = 100},

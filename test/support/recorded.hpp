@@ -11,10 +11,9 @@ inline const Strings recorded_daemons{"zebra", "staticd", "bgpd", "ospfd", "ospf
 /// What each command printed.
 using Recording = std::map<std::string, std::string>;
 
-/// From tools/record-frr. The moment is "forming" or "at-rest".
-inline Recording recording(const std::string& version, const std::string& moment = "at-rest") {
-    const auto text = read_file(
-        fmt::format("{}/test/platform/frr/recorded/{}/{}.txt", NETDRYRUN_SOURCE_DIR, version, moment));
+/// `file` is below test/platform.
+inline Recording recording_in(const std::string& file) {
+    const auto text = read_file(fmt::format("{}/test/platform/{}", NETDRYRUN_SOURCE_DIR, file));
     Recording outputs;
     std::string* output = nullptr;
     for (const auto line : lines(text))
@@ -23,6 +22,16 @@ inline Recording recording(const std::string& version, const std::string& moment
         else if (output)
             *output += std::string(line) + '\n';
     return outputs;
+}
+
+/// From tools/record-frr. The moment is "forming" or "at-rest".
+inline Recording recording(const std::string& version, const std::string& moment = "at-rest") {
+    return recording_in(fmt::format("frr/recorded/{}/{}.txt", version, moment));
+}
+
+/// From tools/record-bird.
+inline Recording bird_recording(const std::string& moment = "at-rest") {
+    return recording_in(fmt::format("bird/recorded/{}.txt", moment));
 }
 
 /// A router that answers only what was recorded.

@@ -20,4 +20,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "iproute2, util-linux")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "frr, iputils-ping, git") # Under containerlab, the images bring their own.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bird2")
 include(CPack)

@@ -7,13 +7,7 @@
 /// A model of route maps and lists. What it says is stated only where the routers confirm it.
 namespace netdryrun::explain {
 
-/// A route on its way through policies. What is not known about it matches nothing for certain.
-struct Announcement {
-    std::string family;
-    std::optional<net::Prefix> prefix;
-    std::string as_path;
-    std::optional<std::set<std::string>> communities = std::set<std::string>();
-};
+using net::Announcement;
 
 /// What a policy does with a route, and by which of its lines. They point into the policies.
 struct Ruling {
@@ -32,6 +26,7 @@ struct Ruling {
     std::optional<net::PolicyName> matched; ///< The list by which the deciding entry matched.
     std::vector<net::PolicyName> missed;    ///< Each list that alone kept an opposite entry from deciding.
     std::vector<Action> actions;
+    const net::ConfigLine* doubt = nullptr; ///< The test that leaves it unknown, if that is not `line`.
 
     bool denies() const { return verdict == Verdict::denies; }
 };

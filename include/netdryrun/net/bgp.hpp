@@ -27,6 +27,7 @@ struct Session {
     std::string vrf;
     std::string neighbor;  ///< As configured: an address or an interface.
     std::string interface; ///< Known for unnumbered and link-local neighbors.
+    std::string label;     ///< The router's own name for it, if it has one.
     std::optional<Address> remote_address, local_address;
     std::uint64_t remote_as = 0, local_as = 0;
     std::string state; ///< In lower case.

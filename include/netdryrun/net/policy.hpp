@@ -3,6 +3,7 @@
 #include "netdryrun/net/prefix_range.hpp"
 #include "netdryrun/net/settings.hpp"
 
+#include <functional>
 #include <vector>
 
 /// Route maps, and the lists that they and neighbors filter by.
@@ -19,6 +20,7 @@ struct PolicyName {
         community_list,
         large_community_list,
         extended_community_list,
+        filter,
     };
     Kind kind = Kind::route_map;
     std::string name;
@@ -54,6 +56,28 @@ struct RouteMapEntry {
 };
 using RouteMap = std::map<std::uint64_t, RouteMapEntry>;
 
+/// A route on its way through policies. What is not known about it matches nothing for certain.
+struct Announcement {
+    std::string family;
+    std::optional<Prefix> prefix;
+    std::string as_path;
+    std::optional<std::set<std::string>> communities = std::set<std::string>();
+};
+
+/// A policy that is a program in a router's own language, so that only its platform can follow it.
+struct Filter {
+    /// The lines live as long as the filter.
+    struct Trace {
+        bool permits = false;
+        const ConfigLine* line = nullptr;  ///< The one that decides.
+        const ConfigLine* doubt = nullptr; ///< A test that cannot be decided, and could reverse the result.
+        std::string reason;                ///< For a denial.
+        std::vector<std::pair<Setting, const ConfigLine*>> actions;
+    };
+    bool is_selective = false; ///< It stops some routes, or its like on the same router do.
+    std::function<Trace(Announcement& route)> run;
+};
+
 struct Policies {
     struct Use {
         PolicyName name;
@@ -61,10 +85,11 @@ struct Policies {
     };
     std::map<std::string, RouteMap> route_maps;
     std::map<PolicyName, std::vector<ListEntry>> lists; ///< A running router has the entries in order.
+    std::map<std::string, Filter> filters;
     std::vector<Use> uses;
 
     bool defines(const PolicyName& name) const;
-    /// The names of all that are defined.
+    /// The names of all route maps and lists that are defined.
     std::vector<PolicyName> names() const;
 };
 

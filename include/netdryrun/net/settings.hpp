@@ -27,7 +27,7 @@ enum class Setting {
     activate, reflector_client, route_server_client, next_hop_self, keeps_attributes, allows_own_as,
     overrides_as, removes_private_as, sends_communities, originates_default, prefix_limit, sent_prefix_limit,
     prefix_warning, route_map_in, route_map_out, prefix_list_in, prefix_list_out, as_path_list_in,
-    as_path_list_out, access_list_in, access_list_out,
+    as_path_list_out, access_list_in, access_list_out, filter_in, filter_out,
     // A BGP instance, or one of its families.
     cluster_id, reflects_between_clients, multipath_relax, advertises_vnis, import_targets, export_targets,
     // What a route map does to a route.

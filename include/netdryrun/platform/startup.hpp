@@ -57,6 +57,8 @@ public:
     /// Finds what went wrong in the start that `log` is about, and that has left `processes`.
     virtual BootFindings review_start(const Node& node, std::string_view log, const Processes& processes,
                                       Script& script) const = 0;
+    /// What the log of a container that has stopped says against its files.
+    virtual BootErrors fatal_refusals(const Node& /*node*/, std::string_view /*log*/) const { return {}; }
 
     // Either way.
 

@@ -32,7 +32,10 @@ class AllTablesListing final : public LineListing {
 public:
     AllTablesListing(bool is_v6, net::KernelRouting& routing) : is_v6_(is_v6), routing_(routing) {}
 
-    /// A route is whole only when no more of its next hops follow.
+private:
+    void read_end() override { close_route(); }
+
+    // A route is whole only when no more of its next hops follow.
     void close_route() {
         const auto open = std::exchange(open_, std::nullopt);
         if (!open || (open->route.next_hops.empty() && open->has_dead_hop))
@@ -51,7 +54,6 @@ public:
             refuse_too_many_routes();
     }
 
-private:
     struct OpenRoute {
         std::string table;
         net::Prefix prefix;
@@ -124,6 +126,10 @@ net::RoutingRule parse_rule(std::string_view line, bool is_v6) {
     return rule;
 }
 
+Command show_main_table(bool is_v6) {
+    return {{"ip", is_v6 ? "-6" : "-4", "route", "show", "table", "main"}};
+}
+
 /// The tables while they are read.
 struct DraftRouting {
     net::KernelRouting routing;
@@ -146,12 +152,33 @@ Pending<net::KernelRouting> read_kernel_routing(Dialogue& dialogue) {
                *v6_rules = dialogue.ask({{"ip", "-6", "rule"}});
     if (!dialogue.wanted().empty())
         return std::nullopt;
-    for (const auto& [is_v6, listing] : listings) {
-        listing->close_route();
+    for (const bool is_v6 : {false, true})
         for (const auto line : lines((is_v6 ? v6_rules : v4_rules)->output))
             routing.rules.push_back(parse_rule(line, is_v6));
-    }
     return std::move(routing);
+}
+
+Command list_main_table(bool is_v6, net::KernelRouting& routing) {
+    return LineListing::command(show_main_table(is_v6), std::make_shared<AllTablesListing>(is_v6, routing));
+}
+
+Pending<net::Routes> read_main_routes(const net::Prefix& prefix, bool shares_listing, Dialogue& dialogue) {
+    auto command = show_main_table(prefix.is_v6());
+    if (!shares_listing)
+        command.argv.insert(command.argv.end(), {"exact", prefix.str()});
+    const auto* reply =
+        dialogue.ask(command, shares_listing ? Dialogue::Role::overview : Dialogue::Role::evidence);
+    if (!reply)
+        return std::nullopt;
+    const auto& table = reply->digest<net::Table>([&] {
+        net::KernelRouting routing;
+        AllTablesListing listing(prefix.is_v6(), routing);
+        listing.close({{0, fmt::format("{}{}status {}\n", reply->output, reply->errors, reply->status)}});
+        if (!listing.complaint().empty())
+            throw Unready("cannot list the kernel's routes: {}", listing.complaint());
+        return std::move(routing.tables[net::KernelRouting::main]);
+    });
+    return or_empty(table, prefix).routes;
 }
 
 } // namespace netdryrun::platform::linux_host

@@ -39,6 +39,7 @@ void LineListing::read(std::string_view piece) {
 void LineListing::finish() {
     if (!is_whole_ && !has_no_table_)
         not_understood("the kernel's routes are cut short");
+    read_end();
 }
 
 void refuse_too_many_routes() {

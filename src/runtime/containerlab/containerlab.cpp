@@ -267,7 +267,7 @@ private:
             co_return;
         co_await identify(node, stop);
         if (const auto* startup = startup_of(node); startup && ids_.contains(node.name)) {
-            const auto running = co_await await_router(*this, node, *startup, boot_step_limit, stop);
+            const auto running = co_await await_start(node, *startup, stop);
             const auto log = co_await console_log(node.name, stop);
             const BootStep review = [&](platform::Script& script) {
                 return startup->review_start(node, log, running, script);
@@ -275,6 +275,21 @@ private:
             co_await run_boot_step(node, review, boot, stop);
         }
         co_await finish_boot(node, boot, stop);
+    }
+
+    // A router that refuses its files may take its container with it.
+    Task<platform::Processes> await_start(const topology::Node& node, const platform::Startup& startup,
+                                          Stop stop) {
+        std::exception_ptr failure;
+        try {
+            co_return co_await await_router(*this, node, startup, boot_step_limit, stop);
+        } catch (const Error&) {
+            failure = std::current_exception();
+        }
+        const auto log = co_await console_log(node.name, stop);
+        if (const auto refusals = startup.fatal_refusals(node, log); !refusals.empty())
+            throw Error("{}: {}", node.name, refusals.front().str());
+        std::rethrow_exception(failure);
     }
 
     // A destroy can fail and still exit 0, and an interrupted deploy can finish a container late.

@@ -15,8 +15,9 @@ public:
 private:
     static constexpr std::size_t longest_whole = 32U << 10U, longest_line = 4096;
 
-    /// Throws Unready.
+    // Both throw Unready.
     virtual void read_row(std::string_view line) = 0;
+    virtual void read_end() {}
 
     void read(std::string_view piece) final;
     void finish() final;
