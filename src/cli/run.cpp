@@ -77,22 +77,21 @@ public:
           files_(load_options(), {settings.reports.json, settings.reports.junit, settings.reports.markdown,
                                   settings.reports.html, settings.reports.folder}) {}
 
-    int until_interrupted() {
-        for (;;) {
+    // All runs share one loop, which has yet to reap what one of them killed when the next begins.
+    Task<> until_interrupted(Stop stop) {
+        while (!stop.stop_requested()) {
             // First, so that no edit falls between the reading of a file and its watching.
             files_.follow(check::find_check_files(settings_.paths).files);
             auto labs = begin_run(settings_);
-            int signal = process::run_main([&](Stop stop) { return run_until_edit(labs, std::move(stop)); });
-            if (signal != 0)
-                return conclude(console_, settings_.reports, labs.result(), signal);
-            if (files_.edited().empty()) {
+            co_await run_until_edit(labs, stop);
+            if (stop.stop_requested()) {
+                conclude(console_, settings_.reports, labs.result(), process::first_interrupt());
+            } else if (files_.edited().empty()) {
                 show_verdict(labs.result());
-                signal = process::run_main([&](Stop stop) { return files_.await_edit(std::move(stop)); });
+                co_await files_.await_edit(stop);
             }
-            if (signal == 0)
-                signal = process::run_main([&](Stop stop) { return make_way(labs, std::move(stop)); });
-            if (signal != 0)
-                return exit_status(labs.result().status(), signal);
+            if (!stop.stop_requested())
+                co_await make_way(labs, stop);
         }
     }
 
@@ -133,8 +132,12 @@ private:
 
 int run(const Settings& settings) {
     process::defer_interrupts();
-    if (settings.watch)
-        return Watch(settings).until_interrupted();
+    if (settings.watch) {
+        Watch watch(settings);
+        return exit_status(report::Status::error, process::run_main([&](Stop stop) {
+                               return watch.until_interrupted(std::move(stop));
+                           }));
+    }
     auto labs = begin_run(settings);
     Console console;
     const int signal =

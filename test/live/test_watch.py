@@ -1,7 +1,7 @@
 import json
 import signal
 
-from harness import QUICK, REAL_CLOCK, ping, read_until
+from harness import QUICK, REAL_CLOCK, ping, read_until, route
 
 
 def next_run(watch):
@@ -19,8 +19,9 @@ def test_each_save_gives_a_verdict_and_what_changed_in_it(netns):
     give_address(1)
     # The whole folder is bound, so the report is among the lab's files.
     netns.host("h1", "sh /lab/start.sh", binds=[".:/lab"])
-    netns.save(ping("h1", "10.0.0.1", name="one", count=1, timeout=3))
-    watch = netns.begin("--watch", "--keep-on-failure")
+    netns.router("r1", "")  # Its command line is open when the lab is kept.
+    netns.save(ping("h1", "10.0.0.1", name="one", count=1, timeout=3), route("r1", "10.0.0.1/32", present=False))
+    watch = netns.begin("--watch", "--keep", "--soak", "0")
     try:
         assert "Since" not in next_run(watch)
         give_address(2)
