@@ -90,6 +90,7 @@ add_folders(netdryrun_engine src process runtime engine workflow)
 target_link_libraries(netdryrun_engine PUBLIC netdryrun_logic PRIVATE Boost::filesystem)
 include(src/runtime/netns/clock/library.cmake)
 add_subdirectory(src/probe)
+add_subdirectory(src/launcher)
 
 add_executable(netdryrun src/cli/main.cpp)
 add_folders(netdryrun src mcp cli)

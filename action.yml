@@ -13,6 +13,11 @@ inputs:
   clock:
     description: auto, lab or real. The lab clock skips idle time, and needs the netns runtime.
     default: auto
+  images:
+    description: >-
+      auto, own or host. Under netns, the labs' images are pulled and cached unless this is host. One that cannot be
+      pulled is an error with own; with auto, the runner's own software stands in.
+    default: auto
   parallel:
     description: How many labs run at once.
   shard:
@@ -85,6 +90,15 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/tools/action/set-up"'
 
+    # A self-hosted runner keeps its own.
+    - name: Cache the images
+      if: ${{ inputs.images != 'host' && inputs.runtime != 'containerlab' && runner.environment == 'github-hosted' }}
+      uses: actions/cache@v4
+      with:
+        path: ${{ env.XDG_CACHE_HOME || '~/.cache' }}/netdryrun/images
+        key: netdryrun-images-${{ runner.arch }}-${{ hashFiles('**/*.clab.yml', '**/*.clab.yaml') }}
+        restore-keys: netdryrun-images-${{ runner.arch }}-
+
     # Also after a set-up that failed, so that earlier reports go and the outputs say `error`.
     - name: Run netdryrun
       id: run
@@ -95,6 +109,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_RUNTIME: ${{ inputs.runtime }}
         INPUT_CLOCK: ${{ inputs.clock }}
+        INPUT_IMAGES: ${{ inputs.images }}
         INPUT_PARALLEL: ${{ inputs.parallel }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_SOAK: ${{ inputs.soak }}

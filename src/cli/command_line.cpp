@@ -27,6 +27,8 @@ public:
         add_compare();
         add_record();
         add_mutate();
+        add_pull();
+        add_images();
         add_mcp();
     }
 
@@ -108,6 +110,18 @@ private:
                 "lab skips idle time. auto (the default) is lab for a netns lab that is booted, else real")
             ->check(CLI::IsMember(clocks).description(""))
             ->type_name("auto|lab|real");
+
+        static const std::map<std::string, runtime::ImageChoice> choices{
+            {"auto", runtime::ImageChoice::automatic},
+            {"own", runtime::ImageChoice::own},
+            {"host", runtime::ImageChoice::host}};
+        command
+            .add_option_function<std::string>(
+                "--images", [this](const std::string& name) { settings_.images = choices.at(name); },
+                "Under netns, auto (the default) runs a node's own image if it has been pulled, else the "
+                "host's software")
+            ->check(CLI::IsMember(choices).description(""))
+            ->type_name("auto|own|host");
     }
 
     static void add_seconds(CLI::App& command, const std::string& name, Seconds least,
@@ -246,6 +260,28 @@ private:
         add_report(command, "--json", settings_.reports.json, "Write each mistake and its outcome as JSON");
         add_report(command, "--markdown", settings_.reports.markdown,
                    "Write those that survived as Markdown");
+    }
+
+    void add_pull() {
+        auto& command = add_command("pull", "Fetch labs' images into the cache, for the netns runtime", pull);
+        auto* paths =
+            command.add_option("PATH", settings_.paths, "Topologies, check files or folders")->type_name("");
+        auto* base =
+            command.add_option("--base", settings_.base, "Also fetch what they use at this git revision")
+                ->type_name("GIT-REF");
+        auto* load =
+            command.add_option("--load", settings_.archive, "Take a 'docker save' or OCI archive instead")
+                ->type_name("FILE")
+                ->excludes(paths, base);
+        command.add_option("--as", settings_.archive_name, "Give the archive's image this name")
+            ->type_name("IMAGE")
+            ->needs(load);
+        command.footer("'netdryrun images' lists the cache, and 'netdryrun images --clear' empties it.");
+    }
+
+    void add_images() {
+        add_command("images", "List the cache of images, or empty it", images)
+            .add_flag("--clear", settings_.clear, "Remove every image that no lab is running");
     }
 
     void add_mcp() {

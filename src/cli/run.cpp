@@ -23,7 +23,7 @@ engine::Progress progress_of(const std::vector<workflow::BatchRun::Job>& jobs) {
 }
 
 Task<> run_labs(const Settings& settings, workflow::BatchRun& labs, Console& console, Stop stop) {
-    runtime::Machine machine(settings.runtime, settings.clock);
+    runtime::Machine machine(settings.runtime, settings.clock, settings.images);
     auto& batch = labs.result();
     for (auto& job : labs.jobs())
         if (job.file)

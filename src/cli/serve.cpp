@@ -10,7 +10,7 @@ int serve_mcp(const Settings& settings) {
     if (!fs::is_directory(settings.root))
         throw Error("the root {} is not a folder", settings.root);
     std::signal(SIGPIPE, SIG_IGN);
-    runtime::Machine machine(settings.runtime, settings.clock);
+    runtime::Machine machine(settings.runtime, settings.clock, settings.images);
     mcp::Workspace workspace{machine, settings.options, load_options()};
     workspace.load_options.root = fs::canonical(settings.root);
     return exit_status(report::Status::passed,

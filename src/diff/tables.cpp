@@ -72,6 +72,23 @@ std::multiset<std::string> ecmp_members(const net::Paths& paths, bool with_best)
     return members;
 }
 
+bool is_local(const net::Route& route) {
+    return route.protocol == "local";
+}
+
+bool lists_own_addresses(const net::NodeState& node) {
+    for (const auto& [vrf, table] : node.vrfs)
+        for (const auto& [prefix, state] : table)
+            if (std::ranges::any_of(state.routes, is_local))
+                return true;
+    return false;
+}
+
+net::Table without_own_addresses(net::Table table) {
+    table.change_all([](net::PrefixState& state) { std::erase_if(state.routes, is_local); });
+    return table;
+}
+
 using Changes = std::vector<std::shared_ptr<const Change>>;
 
 class PrefixComparer {
@@ -211,9 +228,17 @@ void compare_tables(const Change& place, const net::Table& before, const net::Ta
 }
 
 void compare_vrfs(const NodeSides& node, Differences& found) {
-    for (const auto& vrf : keys_of_both(node.before.vrfs, node.after.vrfs))
-        compare_tables({.node = node.name, .vrf = vrf}, or_empty(node.before.vrfs, vrf),
-                       or_empty(node.after.vrfs, vrf), found);
+    // Only some releases list a route for each of the router's addresses. The kernel always had them.
+    const bool list_alike = node.before.vrfs.empty() || node.after.vrfs.empty() ||
+                            lists_own_addresses(node.before) == lists_own_addresses(node.after);
+    for (const auto& vrf : keys_of_both(node.before.vrfs, node.after.vrfs)) {
+        const Change place{.node = node.name, .vrf = vrf};
+        const auto &was = or_empty(node.before.vrfs, vrf), &is = or_empty(node.after.vrfs, vrf);
+        if (list_alike)
+            compare_tables(place, was, is, found);
+        else
+            compare_tables(place, without_own_addresses(was), without_own_addresses(is), found);
+    }
 }
 
 } // namespace netdryrun::diff

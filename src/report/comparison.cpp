@@ -34,7 +34,38 @@ Strings doubts(const Comparison& comparison) {
     return found;
 }
 
+// Each node that both sides have.
+std::vector<std::pair<const NodeInfo*, const NodeInfo*>> common_nodes(const Comparison& comparison) {
+    std::vector<std::pair<const NodeInfo*, const NodeInfo*>> pairs;
+    const auto& earlier = comparison.before.report.environment.nodes;
+    for (const auto& node : comparison.after.report.environment.nodes)
+        if (const auto same = std::ranges::find(earlier, node.name, &NodeInfo::name); same != earlier.end())
+            pairs.emplace_back(&*same, &node);
+    return pairs;
+}
+
+// The routers whose new image did not run.
+Strings untested_upgrades(const Comparison& comparison) {
+    Strings nodes;
+    if (comparison.after.report.environment.runtime == "netns")
+        for (const auto& [was, is] : common_nodes(comparison))
+            if (was->image != is->image && !is->software.empty() && is->digest.empty())
+                nodes.push_back(is->name);
+    return nodes;
+}
+
 } // namespace
+
+std::string Comparison::software_changes() const {
+    std::map<std::string, Strings> nodes_by_change;
+    for (const auto& [was, is] : common_nodes(*this))
+        if (!was->software.empty() && !is->software.empty() && was->software != is->software)
+            nodes_by_change[fmt::format("from {} to {}", was->software, is->software)].push_back(is->name);
+    Strings changes;
+    for (const auto& [change, nodes] : nodes_by_change)
+        changes.push_back(join_some(nodes) + " went " + change);
+    return join(changes, "; ");
+}
 
 Strings Comparison::gaps() const {
     Strings found;
@@ -113,6 +144,11 @@ void Comparison::conclude() {
     if (has_identical_files())
         warnings.push_back(
             {"identical_files", "", "the two labs' files are identical, so no change was tested"});
+    if (const auto nodes = untested_upgrades(*this); !nodes.empty())
+        warnings.push_back({"image_not_tested", "",
+                            fmt::format("the new image of {} did not run, so that change was not tested; "
+                                        "pull it, and use --images own",
+                                        join_some(nodes))});
 
     if (!after.snapshot.restless.empty() && is_after_stuck(*this))
         warnings.push_back(
@@ -148,6 +184,8 @@ std::string Comparison::outcome() const {
                       ? "no difference"
                       : fmt::format("{}, {} declared", counted(undeclared(), "undeclared difference"),
                                     differences.size() - undeclared())};
+    if (const auto changes = software_changes(); !changes.empty())
+        parts.push_back(one_line(changes, 500));
     if (!unmet_intent.empty())
         parts.push_back(counted(unmet_intent.size(), "declared change") + " did not happen");
     if (deep)

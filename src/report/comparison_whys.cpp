@@ -25,6 +25,15 @@ Why why_from(const std::vector<const diff::Edit*>& suspects) {
                                 join(candidates, "; "))};
 }
 
+// New software can change anything, so only a line that has more to speak for it is blamed instead.
+Why why_from(const diff::Suspects& suspects, const std::string& software_changes) {
+    if (software_changes.empty() || suspects.are_likely)
+        return why_from(suspects.edits);
+    if (suspects.edits.empty())
+        return {software_changes, software_changes};
+    return {.text = software_changes + "; or " + why_from(suspects.edits).text};
+}
+
 } // namespace
 
 void Comparison::explain(const diff::Edits& edits) {
@@ -43,9 +52,10 @@ void Comparison::explain(const diff::Edits& edits) {
 
     whys.assign(differences.size(), nullptr);
     std::map<const diff::Change*, std::shared_ptr<const Why>> by_change;
+    const auto upgrades = software_changes();
     auto place = chosen.begin();
     for (const auto& suspects : diff::blame(groups, edits, before.snapshot)) {
-        whys[*place] = std::make_shared<Why>(why_from(suspects.edits));
+        whys[*place] = std::make_shared<Why>(why_from(suspects, upgrades));
         has_likely_cause |= suspects.are_likely && !differences[*place].declared;
         by_change.emplace(&differences[*place].first(), whys[*place]);
         ++place;

@@ -77,6 +77,7 @@ template <>
 inline constexpr std::tuple fields_of<NodeInfo>{
     field("kind", &NodeInfo::kind),
     field("image", &NodeInfo::image),
+    field("digest", &NodeInfo::digest, IfEmpty::left_out),
     field("software", &NodeInfo::software, IfEmpty::null)};
 
 template <>

@@ -27,13 +27,17 @@ Task<Replies> HostedLab::run(const std::string& node, const Commands& commands, 
                                                std::move(stop));
 }
 
+std::string_view HostedLab::probe_for(const std::string& /*node*/) const {
+    return static_probe();
+}
+
 // If this fails, so do the commands that need it.
 Task<> HostedLab::install_probe(const std::string& node, Stop stop) {
     const Strings script{"sh", "-c",
                          R"(mkdir -p "${0%/*}" && cat >"$0.$$" && chmod 700 "$0.$$" && mv "$0.$$" "$0")",
                          std::string(platform::probe_path)};
     const process::Program program{enter(node, script, false)};
-    const std::string image(runs_host_software(node) ? dynamic_probe() : static_probe());
+    const std::string image(probe_for(node));
     const auto outcome = co_await process::run(program, command_limit, stop, image, clock());
     if (outcome.succeeded())
         with_probe_.insert(node);
@@ -82,12 +86,30 @@ Task<> HostedLab::run_boot_step(const topology::Node& node, const BootStep& step
     co_await perform(node.name, procedure, runner);
 }
 
+Task<> HostedLab::identify(const topology::Node& node, Stop stop) {
+    const auto* guess = or_empty(platforms, node.name);
+    const bool is_by_files = guess && guess->is_configured_on(node) && !guess->is_named_by(node);
+    if (!is_by_files && guess != &platform::plain_host())
+        co_return;
+    const auto running = co_await processes_if_any(node.name, stop);
+    if (is_by_files && guess->startup() && !guess->is_running(running)) {
+        const BootStep look = [&](platform::Script& script) {
+            if (!guess->startup()->is_meant_to_run(node, script))
+                platforms[node.name] = &platform::plain_host();
+            return platform::BootFindings();
+        };
+        Boot unused;
+        co_await run_boot_step(node, look, unused, stop);
+    }
+    recognise(node.name, running);
+}
+
 Task<> HostedLab::run_exec_lines(const topology::Node& node, Boot& boot, Stop stop) {
     const auto before = co_await processes_if_any(node.name, stop);
     for (const auto& line : node.exec) {
         const auto outcome = co_await run_once(node.name, line.argv, stop);
         if (auto error = exec_error(topology(), node, line, outcome)) {
-            error->cause += hint_for(outcome);
+            error->cause += hint_for(node.name, outcome);
             boot.errors.push_back(std::move(*error));
         }
     }
@@ -120,7 +142,7 @@ Task<> HostedLab::run_setup_commands(const topology::Node& node, Boot& boot, Sto
             platform::BootError error{
                 node.name, setup.file, command->position.line,
                 fmt::format("setup '{}' did not succeed in time", one_line(command->text)),
-                *cause + hint_for(outcome)};
+                *cause + hint_for(node.name, outcome)};
             std::transform(command + 1, commands.end(), std::back_inserter(error.lost_lines),
                            std::mem_fn(&topology::ExecLine::text));
             boot.errors.push_back(std::move(error));

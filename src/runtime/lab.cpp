@@ -4,6 +4,10 @@
 
 namespace netdryrun::runtime {
 
+std::string pull_command(const platform::LabDefinition& definition) {
+    return "netdryrun pull " + shell_line({definition.path.string()});
+}
+
 std::size_t Lab::most_useful_copies() {
     return clock().is_real() ? std::numeric_limits<std::size_t>::max() : process::core_count();
 }

@@ -26,13 +26,15 @@ std::size_t enough_to_fill_the_cores() {
 
 } // namespace
 
-Machine::Machine(Runtime runtime, ClockChoice clock) : Machine(runtime, clock, spare_descriptors()) {}
+Machine::Machine(Runtime runtime, ClockChoice clock, ImageChoice images)
+    : Machine(runtime, clock, images, spare_descriptors()) {}
 
 // A lab holds eight descriptors, and a channel or any other child five: 1/2 + 1/4 + 1/5 of the whole.
-Machine::Machine(Runtime runtime, ClockChoice clock, std::size_t descriptors)
-    : runtime_(runtime), clock_(clock), channels_(descriptors / 10, enough_to_fill_the_cores()),
+Machine::Machine(Runtime runtime, ClockChoice clock, ImageChoice images, std::size_t descriptors)
+    : runtime_(runtime), clock_(clock), images_(images),
+      channels_(descriptors / 10, enough_to_fill_the_cores()),
       labs_(std::max<std::size_t>(descriptors / 32, 2)), children_(descriptors / 25),
-      booting_nodes_(enough_to_fill_the_cores()) {}
+      booting_nodes_(enough_to_fill_the_cores()), starting_images_(enough_to_fill_the_cores()) {}
 
 bool Machine::deploys_with_containerlab() const {
     return runtime_ == Runtime::containerlab ||
@@ -40,6 +42,8 @@ bool Machine::deploys_with_containerlab() const {
 }
 
 std::unique_ptr<Lab> Machine::make_lab(const platform::LabDefinition& definition) {
+    if (deploys_with_containerlab() && images_ == ImageChoice::host)
+        throw Error("--images host needs --runtime netns: containerlab always runs each node's image");
     return deploys_with_containerlab() ? make_containerlab(definition, *this)
                                        : make_netns_lab(definition, *this, clock_ != ClockChoice::real);
 }

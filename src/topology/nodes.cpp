@@ -96,6 +96,7 @@ public:
         if (const auto import = node_.env.extract("__IMPORT_ENVS"); import && import.mapped() == "true")
             import_environment();
         node_.command = entrypoint_;
+        node_.has_entrypoint = !entrypoint_.empty();
         node_.command.insert(node_.command.end(), cmd_.begin(), cmd_.end());
         if (node_.hostname.empty())
             node_.hostname = node_.name;

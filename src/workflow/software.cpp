@@ -26,17 +26,21 @@ Task<> note_software(engine::LiveLab& lab, report::Report& report) {
 }
 
 void warn_of_other_versions(const runtime::Lab& lab, report::Report& report) {
-    std::set<std::string> images;
-    for (const auto& node : report.environment.nodes) {
-        const auto* own = or_empty(lab.platforms, node.name);
-        const auto wanted = version_in_tag(node.image);
-        if (own && lab.runs_host_software(node.name) && !wanted.empty() && !node.software.empty() &&
-            !contains(node.software + ".", " " + wanted + ".") && images.insert(node.image).second)
-            report.warnings.push_back(
-                {fmt::format("{}_version", own->name()), "",
-                 fmt::format("the lab ran on this machine's {}, not on the {} of its image {}", node.software,
-                             wanted, node.image)});
-    }
+    const auto& nodes = report.environment.nodes;
+    std::map<std::string, Strings> stood_in_for; // By image.
+    for (const auto& node : nodes)
+        if (const auto wanted = version_in_tag(node.image);
+            lab.runs_host_software(node.name) && !wanted.empty() && !node.software.empty() &&
+            !contains(node.software + ".", " " + wanted + "."))
+            stood_in_for[node.image].push_back(node.name);
+    const bool is_mixed = std::ranges::any_of(nodes, [](auto& node) { return !node.digest.empty(); });
+    for (const auto& [image, names] : stood_in_for)
+        report.warnings.push_back(
+            {fmt::format("{}_version", lab.platforms.at(names.front())->name()), "",
+             fmt::format("{} ran on this machine's {}, not on the {} of its image {}{}",
+                         is_mixed ? join_some(names) : "the lab",
+                         std::ranges::find(nodes, names.front(), &report::NodeInfo::name)->software,
+                         version_in_tag(image), image, lab.pull_advice(names.front()))});
 }
 
 } // namespace netdryrun::workflow

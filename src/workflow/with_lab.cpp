@@ -45,6 +45,7 @@ private:
             co_await deploy();
         else
             co_await attach();
+        note_images();
         census_ = co_await engine::take_census(*lab_, stop_);
         for (const auto& node : definition_.topology.nodes)
             if (!census_.nodes.contains(node.name))
@@ -113,6 +114,19 @@ private:
     void require_lab_clock(const std::string& obstacle) const {
         if (labs_.needs_lab_clock() && !obstacle.empty())
             throw Error("the lab clock cannot be used: {}. Use --clock auto or real", obstacle);
+    }
+
+    void note_images() {
+        for (auto& node : report_.environment.nodes) {
+            node.digest = lab_->image_digest(node.name);
+            // A lab that was already up booted by another command's choice.
+            const auto choice = labs_.image_choice();
+            const bool is_on_host = lab_->runs_host_software(node.name);
+            if (choice != runtime::ImageChoice::automatic && lab_->platforms.contains(node.name) &&
+                is_on_host != (choice == runtime::ImageChoice::host))
+                throw Error("node {} runs {}, which --images rules out; destroy the lab and run it again",
+                            node.name, is_on_host ? "this machine's software" : "its own image");
+        }
     }
 
     void note_clock() {

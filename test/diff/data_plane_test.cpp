@@ -1,4 +1,5 @@
 #include "netdryrun/diff/confirmation.hpp"
+#include "netdryrun/diff/parts.hpp"
 #include "netdryrun/diff/traffic.hpp"
 #include "netdryrun/diff/walk.hpp"
 #include "support/expect.hpp"
@@ -235,6 +236,24 @@ BOOST_AUTO_TEST_CASE(a_drained_link_does_not_explain_its_lost_adjacency) {
         verdict(before, with_ospf({}, "a", false), "{prefix: 10.9.0.0/16, route_on: b, next_hops: a}") ==
         "the ospf adjacency over c goes down on b");
     BOOST_TEST(verdict(before, with_ospf({}, "", false), "{prefix: 10.9.0.0/16, disappears_from: b}") == "");
+}
+
+BOOST_AUTO_TEST_CASE(own_addresses_count_only_if_both_releases_list_them) {
+    const auto with = [](const char* address, const char* protocol = "local") {
+        net::NodeState router;
+        router.vrfs["default"][block("10.0.0.0/24")].routes = {{"connected", "", {{.interface = "eth1"}}}};
+        if (address)
+            router.vrfs["default"][block(address)].routes = {{protocol, "", {{.interface = "eth1"}}}};
+        return router;
+    };
+    const auto differences = [](const net::NodeState& before, const net::NodeState& after) {
+        diff::Differences found;
+        diff::compare_vrfs({"a", before, after}, found);
+        return found.size();
+    };
+    BOOST_TEST(differences(with(nullptr), with("10.0.0.1/32")) == 0U);
+    BOOST_TEST(differences(with("10.0.0.1/32", "static"), with("10.0.0.1/32")) == 1U);
+    BOOST_TEST(differences(with("10.0.0.1/32"), with("10.0.0.2/32")) == 2U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

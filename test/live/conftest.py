@@ -8,6 +8,7 @@ from harness import IMAGE, STANDINS, Lab
 
 
 def pytest_configure(config):
+    os.environ["XDG_CACHE_HOME"] = "/nonexistent"  # No test may find the images that its user has pulled.
     config.addinivalue_line("markers", "containers: runs its lab in Docker")
     config.addinivalue_line("markers", "heavy: is about scale, and too slow under the sanitizers")
     config.addinivalue_line("markers", "long: takes minutes, so only tools/test-long runs it")
@@ -32,7 +33,8 @@ def lab_for(tmp_path, runtime, path, name="test"):
         pytest.skip("needs Docker and the image from tools/make-test-image")
     temporary = tmp_path / "tmp"
     temporary.mkdir()
-    env = {**os.environ, "TMPDIR": str(temporary), "PATH": path, "STANDIN_LOG": str(tmp_path / "calls.log")}
+    env = {**os.environ, "TMPDIR": str(temporary), "PATH": path, "STANDIN_LOG": str(tmp_path / "calls.log"),
+           "XDG_CACHE_HOME": str(tmp_path / "cache")}
     env = {name: value for name, value in env.items() if not name.startswith("GITHUB_")}
     lab = Lab(tmp_path / "lab", runtime, env, name)
     yield lab

@@ -47,7 +47,7 @@ def test_a_node_can_tune_its_own_interfaces_in_sysfs_and_nothing_else_there(netn
 def test_a_program_that_only_the_image_has_is_blamed_on_the_runtime(netns):
     netns.host("h1", "only-in-the-image", "false", cmd="only-in-the-image")
     faults = netns.run(ping("h1", "127.0.0.1")).report["error"].splitlines()[:3]
-    assert ["not their image's" in fault for fault in faults] == [True, True, False]
+    assert ["not its image's" in fault for fault in faults] == [True, True, False]
 
 
 def test_the_management_default_is_there_for_exec_and_gone_for_checks(netns):

@@ -29,6 +29,6 @@ def test_completion_and_the_man_page_know_every_command_and_option():
     assert complete("run", "--runtime", "n") == ["netns"]
     manual = set(re.findall(r"[\w-]+", (ROOT / "tools/packaging/netdryrun.1").read_text().replace("\\-", "-")))
     commands = [word for word in complete("") if not word.startswith("-")]
-    assert len(commands) == 11
+    assert len(commands) == 15
     for command in commands:
         assert {command, *complete(command, "--")} <= manual

@@ -61,7 +61,7 @@ def act(lab, program=None, **inputs):
     lab.write("bin/netdryrun", "#!/bin/sh\n" + (program or f'exec {PROGRAM} "$@"'), 0o755)
     outputs = lab.write("outputs", "")
     env = {**lab.env, "PATH": f"{lab.folder}/bin:{lab.env['PATH']}", "GITHUB_OUTPUT": str(outputs),
-           **{f"INPUT_{name.upper()}": value for name, value in {"runtime": "netns", "settle": "1", "hold": "1", **inputs}.items()}}
+           **{f"INPUT_{name.upper()}": value for name, value in {"runtime": "netns", "images": "host", "settle": "1", "hold": "1", **inputs}.items()}}
     status = subprocess.run([ROOT / "tools/action/run"], cwd=lab.folder, env=env).returncode
     return status, {name: value for name, _, value in re.findall(r"^(\S+)<<(\w+)\n(.*?)\n\2$", outputs.read_text(), re.M | re.S)}
 
@@ -113,5 +113,5 @@ def test_the_actions_inputs_reach_its_script_only_through_the_environment():
     action = yaml.safe_load((ROOT / "tools/action/action.yml").read_text())
     steps = action["runs"]["steps"]
     assert not any("${{" in step.get("run", "") for step in steps)
-    assert steps[1]["env"] == {"INPUT_" + name.upper().replace("-", "_"): "${{ inputs.%s }}" % name
+    assert next(step for step in steps if step.get("id") == "run")["env"] == {"INPUT_" + name.upper().replace("-", "_"): "${{ inputs.%s }}" % name
                                for name in action["inputs"] if "artifact" not in name}

@@ -6,6 +6,8 @@ _netdryrun() {
         choices="auto netns containerlab"
     elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --clock ]]; then
         choices="auto lab real"
+    elif [[ ${COMP_WORDS[COMP_CWORD - 1]} == --images ]]; then
+        choices="auto own host"
     elif ((COMP_CWORD == 1)); then
         choices="--help --version $("${COMP_WORDS[0]}" --help | sed -n 's/^  \([a-z][a-z]*\)  .*/\1/p')"
     elif [[ $word == -* ]]; then

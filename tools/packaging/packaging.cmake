@@ -19,6 +19,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION net)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "iproute2, util-linux")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "frr, iputils-ping, git") # Under containerlab, the images bring their own.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "frr, iputils-ping, git, skopeo, umoci") # Under containerlab, the images bring their own.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bird2")
 include(CPack)

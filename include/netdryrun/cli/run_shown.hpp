@@ -11,7 +11,7 @@ template <class Request, class Result>
 int run_shown(Task<Result> (*perform)(const Request&, runtime::LabSource&, engine::Progress&, Stop),
               const Request& request, const Settings& settings, const std::string& label, Console& console,
               Result& result) {
-    runtime::Machine machine(settings.runtime, settings.clock);
+    runtime::Machine machine(settings.runtime, settings.clock, settings.images);
     engine::Progress progress;
     console.follow(progress, label);
     return process::run_main([&](Stop stop) {

@@ -21,6 +21,7 @@ struct Settings {
     Strings paths;
     runtime::Runtime runtime = runtime::Runtime::automatic;
     runtime::ClockChoice clock = runtime::ClockChoice::automatic;
+    runtime::ImageChoice images = runtime::ImageChoice::automatic;
     workflow::Options options;
     ReportPaths reports;
     std::size_t parallel = 1;
@@ -38,6 +39,10 @@ struct Settings {
     std::size_t boots = workflow::default_most_boots;
     bool force = false;
     bool deep = false;
+
+    // For `pull` and `images`.
+    std::string archive, archive_name;
+    bool clear = false;
 
     std::string output;     ///< For `init`.
     std::string root = "."; ///< For `mcp`.
@@ -61,6 +66,8 @@ int compare(const Settings& settings);
 int record(const Settings& settings);
 int mutate(const Settings& settings);
 int init(const Settings& settings);
+int pull(const Settings& settings);
+int images(const Settings& settings);
 int serve_mcp(const Settings& settings);
 int list(const Settings& settings);
 int logs(const Settings& settings);

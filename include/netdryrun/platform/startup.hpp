@@ -19,6 +19,7 @@ struct NodeSetup {
     Strings folders;
     std::map<std::string, std::string> files; ///< Content by path.
     std::map<std::string, std::string> sysctls;
+    std::map<std::string, std::string> environment; ///< Only in its own image.
 };
 
 struct RunningRouter {
@@ -37,8 +38,8 @@ public:
     // From this machine's own software.
 
     virtual HostSoftware host_software() const = 0;
-    /// What the node needs and this machine lacks, each as a phrase.
-    virtual Strings host_obstacles(const Node& node) const = 0;
+    /// What the node needs that only its image has, each as a phrase.
+    virtual Strings host_obstacles(const Node& /*node*/) const { return {}; }
     /// Adds what the platform's image would bring. Every node gets it, as every node sees the programs.
     virtual void prepare(const Node& node, NodeSetup& setup) const = 0;
     /// Starts the daemons that are installed in `folder`, and loads the configuration.
@@ -48,6 +49,8 @@ public:
 
     /// Variables that make the image tell more about its start.
     virtual std::map<std::string, std::string> environment(const Node& node) const = 0;
+    /// Adds what the image needs where containerlab does not deploy it.
+    virtual void prepare_image(const Node& /*node*/, NodeSetup& /*setup*/) const {}
     /// For a node that has some of the platform's files, and neither its name nor its processes: false if it
     /// is a plain host that has only inherited them.
     virtual bool is_meant_to_run(const Node& node, Script& script) const = 0;
@@ -62,6 +65,8 @@ public:
 
     // Either way.
 
+    /// What the node needs and this machine's kernel lacks, each as a phrase.
+    virtual Strings kernel_obstacles(const Node& /*node*/) const { return {}; }
     /// Why the router refused what an `exec` line told it, if it did, whatever the exit status.
     virtual std::optional<std::string> refusal(const Node& node, const topology::ExecLine& line,
                                                const Outcome& outcome) const = 0;

@@ -35,6 +35,8 @@ public:
     virtual Handle note_queued() { return nullptr; }
     /// A command runs in the lab, through this child process.
     virtual Handle note_running(int /*process*/) { return nullptr; }
+    /// The lab's own work has brought its boot further, so it is no program that spins.
+    virtual void note_boot_progress() {}
 };
 
 class RealClock final : public Clock {

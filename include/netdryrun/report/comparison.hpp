@@ -56,6 +56,8 @@ struct Comparison {
     std::vector<DifferencesOfCause> by_cause() const;
     /// How much of the data plane real packets were sent through. Empty if none were.
     std::string sample() const;
+    /// "r1, r2 went from ROUTER 1.0 to ROUTER 2.0", or nothing if every node said the same on both sides.
+    std::string software_changes() const;
     std::string outcome() const;
 
     /// The checks and boot errors of AFTER, under the verdict and the warnings of the whole.

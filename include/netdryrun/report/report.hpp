@@ -54,6 +54,7 @@ struct CheckResult {
 struct NodeInfo {
     std::string name, kind, image;
     std::string software; ///< What really runs there, if known.
+    std::string digest;   ///< Of the cached image that it ran, if it ran one.
 };
 
 struct Environment {

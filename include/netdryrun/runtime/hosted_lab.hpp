@@ -18,7 +18,7 @@ protected:
     /// How long one step of a node's start, such as an `exec` line, may take.
     static constexpr Seconds boot_step_limit{300};
 
-    Machine& machine() { return machine_; }
+    Machine& machine() const { return machine_; }
 
     /// How the node's platform starts, or null.
     const platform::Startup* startup_of(const topology::Node& node) const {
@@ -32,7 +32,10 @@ protected:
     }
 
     /// What to add to the boot error of a command that ended so, where the runtime may be the cause.
-    virtual std::string hint_for(const Outcome& /*outcome*/) const { return ""; }
+    virtual std::string hint_for(const std::string& /*node*/, const Outcome& /*outcome*/) const { return ""; }
+
+    /// The build of the probe that suits the node.
+    virtual std::string_view probe_for(const std::string& node) const;
 
     /// Runs one command in a process of its own, with its errors among its output.
     Task<Outcome> run_once(const std::string& node, Strings argv, Stop stop);
@@ -43,6 +46,10 @@ protected:
     /// Runs a step of a router's start once there is room for it, and notes what that finds.
     using BootStep = std::function<platform::BootFindings(platform::Script&)>;
     Task<> run_boot_step(const topology::Node& node, const BootStep& step, Boot& boot, Stop stop);
+
+    /// Corrects the platform of a node that runs its own image: one of any name may run a router, and a plain
+    /// host may have inherited a router's binds.
+    Task<> identify(const topology::Node& node, Stop stop);
 
     /// Runs the node's `exec` lines, and then removes its management default routes.
     Task<> finish_boot(const topology::Node& node, Boot& boot, Stop stop);

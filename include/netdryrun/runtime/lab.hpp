@@ -6,6 +6,12 @@
 
 namespace netdryrun::runtime {
 
+/// Whether nodes run their own image, or this machine's software in its place.
+enum class ImageChoice { automatic, own, host };
+
+/// The command that brings the lab's images into the cache.
+std::string pull_command(const platform::LabDefinition& definition);
+
 struct Boot : platform::BootFindings {
     /// Nodes that still have a default route out of the management interface.
     std::set<std::string> routed_by_management;
@@ -30,6 +36,12 @@ public:
 
     /// Whether the node runs this machine's software in place of its image's.
     virtual bool runs_host_software(const std::string& /*node*/) const { return false; }
+
+    /// For a message that such a node lacks its image: how to get that, if a pull would help.
+    virtual std::string pull_advice(const std::string& /*node*/) const { return ""; }
+
+    /// The digest of the cached image that the node runs, or nothing.
+    virtual std::string image_digest(const std::string& /*node*/) const { return ""; }
 
     /// Whether it can run beside other labs, its own copies included.
     virtual bool shares_host() const { return true; }
@@ -110,6 +122,8 @@ public:
 
     /// Whether a lab on the real clock is an error.
     virtual bool needs_lab_clock() const { return false; }
+
+    virtual ImageChoice image_choice() const { return ImageChoice::automatic; }
 
     /// How many labs can be up at once.
     virtual process::Limit& room() = 0;

@@ -44,6 +44,7 @@ struct Node {
     std::vector<Bind> binds;
     std::vector<ExecLine> exec;
     Strings command; ///< `entrypoint`, then `cmd`.
+    bool has_entrypoint = false;
     std::map<std::string, std::string> env, sysctls;
     fs::path startup_config;
     std::string inline_startup_config;

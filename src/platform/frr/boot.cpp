@@ -18,6 +18,15 @@ std::string startup_config_of(const Node& node) {
     return topology::expand_environment(text);
 }
 
+void prepare_own_kind(const Node& node, NodeSetup& setup) {
+    if (!is_own_kind(node.kind))
+        return;
+    setup.files["/etc/frr/vtysh.conf"] = "";
+    setup.files[std::string(daemons_file)] = daemons_file_text(node);
+    setup.files[std::string(config_file)] = startup_config_of(node);
+    setup.sysctls.emplace("net.ipv6.conf.all.forwarding", "1");
+}
+
 std::vector<Strings> daemon_commands(const Node& node, const fs::path& folder) {
     const DaemonsFile daemons(daemons_file_text(node));
     std::vector<Strings> commands;
@@ -88,13 +97,20 @@ void prepare_node(const Node& node, NodeSetup& setup) {
     setup.files["/etc/pam.d/frr"] = "auth sufficient pam_permit.so\naccount sufficient pam_permit.so\n";
     setup.files["/etc/frr/vtysh.conf"] = "";
     setup.files[std::string(daemons_file)] = daemons_file_text(node);
-    if (is_own_kind(node.kind)) {
-        setup.files[std::string(config_file)] = startup_config_of(node);
-        setup.sysctls.emplace("net.ipv6.conf.all.forwarding", "1");
-    }
+    prepare_own_kind(node, setup);
     // The images' own start command, which a `cmd` may end with. Here FRR is started anyway.
     if (contains(join(node.command), "docker-start"))
         setup.files["/usr/lib/frr/docker-start"] = "#!/bin/sh\nexec sleep infinity\n";
+}
+
+void prepare_own_image(const Node& node, NodeSetup& setup) {
+    prepare_own_kind(node, setup);
+    // FRR's start script evaluates this in front of the last daemon that joins mgmtd. The time for that,
+    // which start_daemons explains, would not pass on a clock that stands while the script works.
+    setup.environment["staticd_wrap"] =
+        R"(joined() { "$@" && { [ ! -x "$D_PATH/mgmtd" ] || sleep 0.35; }; }; joined)";
+    const auto equals = quick_start.find('=');
+    setup.environment.emplace(quick_start.substr(0, equals), quick_start.substr(equals + 1));
 }
 
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script) {

@@ -20,7 +20,7 @@ class FrrStartup final : public Startup {
 public:
     HostSoftware host_software() const override { return {"zebra", program_folders(), "frr"}; }
 
-    Strings host_obstacles(const Node& node) const override {
+    Strings kernel_obstacles(const Node& node) const override {
         if (linux_host::kernel_has_mpls() || !needs_mpls(node))
             return {};
         return {fmt::format("MPLS on {}: this kernel has no mpls_router module loaded", node.name)};
@@ -40,6 +40,8 @@ public:
     std::map<std::string, std::string> environment(const Node& node) const override {
         return image_environment(node);
     }
+
+    void prepare_image(const Node& node, NodeSetup& setup) const override { prepare_own_image(node, setup); }
 
     bool is_meant_to_run(const Node& node, Script& script) const override {
         if (config_files(node).empty())

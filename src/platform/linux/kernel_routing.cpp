@@ -105,12 +105,22 @@ private:
     std::optional<OpenRoute> open_;
 };
 
+// `ip` takes these names from a file that some images lack.
+std::string_view ip_protocol_name(std::string_view word) {
+    static const std::map<std::string_view, std::string_view> names{
+        {"ipproto-1", "icmp"},  {"ipproto-2", "igmp"},   {"ipproto-6", "tcp"},   {"ipproto-17", "udp"},
+        {"ipproto-47", "gre"},  {"ipproto-50", "esp"},   {"ipproto-51", "ah"},   {"ipproto-58", "ipv6-icmp"},
+        {"ipproto-89", "ospf"}, {"ipproto-112", "vrrp"}, {"ipproto-132", "sctp"}};
+    return names.contains(word) ? names.at(word) : word;
+}
+
 // "32765:  from 10.0.0.0/8 iif eth1 lookup 100"
 net::RoutingRule parse_rule(std::string_view line, bool is_v6) {
     auto parts = words(line);
     if (parts.size() < 2 || !parts[0].ends_with(':'))
         not_understood(line);
     parts.erase(parts.begin());
+    std::ranges::transform(parts, parts.begin(), ip_protocol_name);
     net::RoutingRule rule{is_v6,
                           fmt::format("{}", fmt::join(parts, " ")),
                           net::Prefix::parse(value_of(parts, "from")),

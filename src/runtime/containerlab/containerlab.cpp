@@ -87,7 +87,7 @@ public:
             boot_record = read_file(folder_ / boot_record_name);
         else
             booted_at = co_await creation_time(machine(), *found, stop);
-        const auto identify_node = [&](const topology::Node& node) { return identify(node, stop); };
+        const auto identify_node = [&](const topology::Node& node) { return identify_if_there(node, stop); };
         co_await process::for_each(topology().nodes, identify_node);
         co_return true;
     }
@@ -243,29 +243,15 @@ private:
         }
     }
 
-    // An image of any name may run a router, and a plain host may have inherited a router's binds.
-    Task<> identify(const topology::Node& node, Stop stop) {
-        const auto* guess = or_empty(platforms, node.name);
-        const bool is_by_files = guess && guess->is_configured_on(node) && !guess->is_named_by(node);
-        if (!ids_.contains(node.name) || !(is_by_files || guess == &platform::plain_host()))
-            co_return;
-        const auto running = co_await processes_if_any(node.name, stop);
-        if (is_by_files && guess->startup() && !guess->is_running(running)) {
-            const BootStep look = [&](platform::Script& script) {
-                if (!guess->startup()->is_meant_to_run(node, script))
-                    platforms[node.name] = &platform::plain_host();
-                return platform::BootFindings();
-            };
-            Boot unused;
-            co_await run_boot_step(node, look, unused, stop);
-        }
-        recognise(node.name, running);
+    Task<> identify_if_there(const topology::Node& node, Stop stop) {
+        if (ids_.contains(node.name))
+            co_await identify(node, stop);
     }
 
     Task<> boot_node(const topology::Node& node, Boot& boot, Stop stop) {
         if (!clab::has_own_container(node))
             co_return;
-        co_await identify(node, stop);
+        co_await identify_if_there(node, stop);
         if (const auto* startup = startup_of(node); startup && ids_.contains(node.name)) {
             const auto running = co_await await_start(node, *startup, stop);
             const auto log = co_await console_log(node.name, stop);

@@ -3,6 +3,7 @@
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/process/child.hpp"
 #include "netdryrun/process/loop.hpp"
+#include "netdryrun/runtime/images/cache.hpp"
 #include "netdryrun/runtime/netns/clock/timekeeper.hpp"
 #include "netdryrun/runtime/netns/node_root.hpp"
 
@@ -32,7 +33,7 @@ BOOST_DESCRIBE_STRUCT(ControlPaths, (), (memory, bell, process))
 }
 BOOST_DESCRIBE_STRUCT(Label, (), (name, topology, since))
 BOOST_DESCRIBE_STRUCT(BindPlan, (), (source, target, copy))
-BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, folders, files, binds, settings))
+BOOST_DESCRIBE_STRUCT(NodePlan, (), (name, hostname, folders, files, binds, settings, image))
 BOOST_DESCRIBE_STRUCT(Plan, (), (socket_name, name, topology, nodes, wiring, clock))
 
 namespace {
@@ -206,6 +207,9 @@ public:
     }
 
     void start() {
+        for (const auto& node : plan_.nodes)
+            if (!node.image.empty() && !images_.contains(node.image))
+                images_[node.image] = images::hold_image(node.image);
         std::optional<clock::RunLink> run;
         if (!plan_.clock.memory.empty())
             run.emplace(plan_.clock);
@@ -270,6 +274,7 @@ private:
     }
 
     Plan plan_;
+    std::map<std::string, Descriptor> images_;
     pid_t lab_ = 0;
     Descriptor lab_link_;
     std::string pids_;

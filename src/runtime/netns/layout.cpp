@@ -1,6 +1,8 @@
 #include "netdryrun/runtime/netns/layout.hpp"
 
+#include "netdryrun/process/child.hpp"
 #include "netdryrun/runtime/bind_copy.hpp"
+#include "netdryrun/runtime/netns/image_node.hpp"
 
 namespace netdryrun::runtime::netns {
 namespace {
@@ -59,25 +61,56 @@ std::map<std::string, std::string> settings_for(const Node& node,
     return settings;
 }
 
-NodePlan plan_node(const Node& node) {
+void prepare_host_node(const Node& node, platform::NodeSetup& setup) {
     // tcpdump insists on changing to an account of its own. That is root, the one id that every lab has.
-    platform::NodeSetup setup{
-        .files = {{"/etc/passwd", "root:x:0:0::/root:/bin/sh\ntcpdump:x:0:0::/:/bin/false\n"},
-                  {"/etc/group", "root:x:0:\n"},
-                  {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"},
-                  {"/etc/hosts", "127.0.0.1 localhost " + node.hostname + "\n::1 localhost\n"},
-                  {"/etc/hostname", node.hostname + "\n"},
-                  {"/etc/resolv.conf", ""}},
-        .sysctls = node.sysctls};
+    setup.files.insert({{"/etc/passwd", "root:x:0:0::/root:/bin/sh\ntcpdump:x:0:0::/:/bin/false\n"},
+                        {"/etc/group", "root:x:0:\n"},
+                        {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"}});
     for (const auto* each : platform::all_platforms())
         if (each->startup())
             each->startup()->prepare(node, setup);
+}
+
+void prepare_image_node(const Node& node, const platform::Platform* own, const images::Image& image,
+                        platform::NodeSetup& setup) {
+    auto variables = node.env; // What is there first stays.
+    if (own && own->startup()) {
+        own->startup()->prepare_image(node, setup);
+        variables.merge(own->startup()->environment(node));
+    }
+    variables.insert(image.environment.begin(), image.environment.end());
+    variables.merge(setup.environment);
+    // The node's first process is ours, and tini would complain of not being it.
+    variables.insert({{"PATH", std::string(process::system_path)},
+                      {"HOME", "/root"},
+                      {"HOSTNAME", node.hostname},
+                      {"TINI_SUBREAPER", "1"}});
+    const auto working_folder = (fs::path("/") / image.working_folder).string();
+    auto settings = working_folder + '\0';
+    for (const auto& [name, value] : variables)
+        settings += fmt::format("{}={}", name, value) + '\0';
+    setup.folders.push_back(working_folder);
+    setup.files.insert(
+        {{image_node::settings, settings}, {image_node::digest, image.digest}, {image_node::log, ""}});
+}
+
+NodePlan plan_node(const Node& node, const platform::Platform* own, const images::Image* image) {
+    platform::NodeSetup setup{
+        .files = {{"/etc/hosts", "127.0.0.1 localhost " + node.hostname + "\n::1 localhost\n"},
+                  {"/etc/hostname", node.hostname + "\n"},
+                  {"/etc/resolv.conf", ""}},
+        .sysctls = node.sysctls};
+    if (image)
+        prepare_image_node(node, own, *image, setup);
+    else
+        prepare_host_node(node, setup);
 
     NodePlan plan{.name = node.name,
                   .hostname = node.hostname,
                   .folders = std::move(setup.folders),
                   .files = std::move(setup.files),
-                  .settings = settings_for(node, std::move(setup.sysctls))};
+                  .settings = settings_for(node, std::move(setup.sysctls)),
+                  .image = image ? image->root.string() : ""};
     for (const auto& bind : node.binds)
         plan.binds.push_back({bind.source.string(), bind.target, can_copy_bind(bind.source)});
     return plan;
@@ -122,14 +155,15 @@ std::string setup_script(const NodePlan& node, const Strings& ip_lines) {
 
 } // namespace
 
-Layout lay_out(const platform::LabDefinition& definition) {
+Layout lay_out(const platform::LabDefinition& definition, const NodeImages& images) {
     const auto& topology = definition.topology;
     Layout layout{.plan = {.socket_name = socket_name_for(topology.file),
                            .name = topology.name,
                            .topology = topology.file.string()}};
     std::map<std::string, Strings> ip_lines;
     for (const auto& node : topology.nodes) {
-        layout.plan.nodes.push_back(plan_node(node));
+        layout.plan.nodes.push_back(
+            plan_node(node, definition.platform_of(node.name), or_empty(images, node.name).get()));
         ip_lines[node.name] = {"link set dev lo up"};
         if (node.is_bridge())
             ip_lines[node.name].emplace_back("link add name bridge up type bridge mcast_snooping 0");

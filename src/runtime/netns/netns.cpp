@@ -1,10 +1,15 @@
 #include "netdryrun/runtime/netns/netns.hpp"
 
 #include "netdryrun/process/stream.hpp"
+#include "netdryrun/runtime/await_router.hpp"
 #include "netdryrun/runtime/hosted_lab.hpp"
 #include "netdryrun/runtime/netns/clock/lab_clock.hpp"
+#include "netdryrun/runtime/netns/command_log.hpp"
+#include "netdryrun/runtime/netns/image_node.hpp"
+#include "netdryrun/runtime/netns/image_programs.hpp"
 #include "netdryrun/runtime/netns/layout.hpp"
 #include "netdryrun/runtime/netns/support.hpp"
+#include "netdryrun/runtime/probe_image.hpp"
 
 #include <fstream>
 
@@ -45,17 +50,21 @@ public:
 
     std::string runtime() const override { return "netns"; }
     process::Clock& clock() override { return lab_clock_ ? *lab_clock_ : process::real_clock(); }
-    bool runs_host_software(const std::string& /*node*/) const override { return true; }
+    bool runs_host_software(const std::string& node) const override { return !digests_.contains(node); }
+    std::string image_digest(const std::string& node) const override { return or_empty(digests_, node); }
 
     Task<Boot> deploy(Stop stop) override {
-        netns::refuse_unsupported(definition());
+        const auto images = netns::find_images(definition(), machine().image_choice(), images::Cache());
+        for (const auto& [node, image] : images)
+            digests_[node] = image->digest;
+        netns::refuse_unsupported(definition(), images);
         installed("ip", "iproute2");
         nsenter_ = installed("nsenter", "util-linux");
         for (const auto& node : topology().nodes)
-            if (const auto* startup = startup_of(node))
+            if (const auto* startup = startup_of(node); startup && runs_host_software(node.name))
                 installed(startup->host_software());
 
-        auto layout = netns::lay_out(definition());
+        auto layout = netns::lay_out(definition(), images);
         layout.plan.nodes.front().files[boot_record_file] = boot_record;
         if (lab_clock_)
             layout.plan.clock = lab_clock_->paths();
@@ -66,7 +75,9 @@ public:
         };
         co_await process::for_each(topology().nodes, wire);
         Boot boot;
-        const auto start = [&](const Node& node) { return boot_node(node, boot, stop); };
+        const auto start = [&](const Node& node) {
+            return boot_node(node, or_empty(images, node.name).get(), boot, stop);
+        };
         co_await process::for_each(topology().nodes, start);
         if (lab_clock_)
             lab_clock_->finish_boot();
@@ -85,9 +96,13 @@ public:
         pids_ = netns::parse_pids(*line);
         nsenter_ = installed("nsenter", "util-linux");
         start_times_ = living_nodes();
-        for (const auto& [node, pid] : pids_)
+        for (const auto& [node, pid] : pids_) {
             if (const auto file = fmt::format("/proc/{}/root{}", pid, boot_record_file); std::ifstream(file))
                 boot_record = read_file(file);
+            if (auto digest = first_line_of(fmt::format("/proc/{}/root{}", pid, netns::image_node::digest));
+                !digest.empty())
+                digests_[node] = std::move(digest);
+        }
         co_return true;
     }
 
@@ -137,27 +152,16 @@ public:
     }
 
     Strings enter(const std::string& node, const Strings& argv, bool with_terminal) const override {
-        // Once the lab is gone, the node's process id could be another program's.
-        const auto pid = pids_.find(node);
-        if (pid == pids_.end() || !start_times_.contains(node) ||
-            start_time_of(pid->second) != start_times_.at(node))
+        if (!is_running(node))
             return not_running(node);
-        Strings command{nsenter_.string(),
-                        "--target",
-                        std::to_string(pid->second),
-                        "--user",
-                        "--mount",
-                        "--pid",
-                        "--net",
-                        "--uts",
-                        "--ipc",
-                        "--preserve-credentials",
-                        "/usr/bin/env",
-                        "-i",
-                        "HOME=/root",
-                        fmt::format("PATH={}", process::system_path)};
-        if (const char* terminal = std::getenv("TERM"); terminal && with_terminal)
-            command.push_back(fmt::format("TERM={}", terminal));
+        const auto terminal = with_terminal ? environment("TERM") : "";
+        if (!runs_host_software(node))
+            return launch(node, "run", terminal, argv);
+        auto command = in_all_namespaces(node);
+        command.insert(command.end(),
+                       {"/usr/bin/env", "-i", "HOME=/root", fmt::format("PATH={}", process::system_path)});
+        if (!terminal.empty())
+            command.push_back("TERM=" + terminal);
         for (const auto& [name, value] : topology().find(node)->env)
             command.push_back(fmt::format("{}={}", name, value));
         // `env` would take a first word with `=` in it for one more variable.
@@ -168,6 +172,8 @@ public:
     }
 
     Task<std::string> console_log(const std::string& node, Stop stop) override {
+        if (is_running(node) && !runs_host_software(node))
+            co_return netns::CommandLog(pids_.at(node)).read();
         const Strings print{"sh", "-c", "cat /var/log/cmd.log 2>/dev/null || true"};
         auto log = co_await run_once(node, print, stop);
         if (!log.succeeded())
@@ -175,14 +181,49 @@ public:
         co_return std::move(log.output);
     }
 
-    std::string hint_for(const Outcome& outcome) const override {
+    std::string pull_advice(const std::string& node) const override {
+        return machine().image_choice() == ImageChoice::host || topology().find(node)->image.empty()
+                   ? ""
+                   : fmt::format("; '{}' fetches that", pull_command(definition()));
+    }
+
+    std::string hint_for(const std::string& node, const Outcome& outcome) const override {
         constexpr int program_not_found = 127;
-        return outcome.status == program_not_found
-                   ? "; netns nodes have this machine's programs, not their image's"
+        return outcome.status == program_not_found && runs_host_software(node)
+                   ? "; the node has this machine's programs, not its image's" + pull_advice(node)
                    : "";
     }
 
+    std::string_view probe_for(const std::string& node) const override {
+        return runs_host_software(node) ? dynamic_probe() : netns::probe_in_image();
+    }
+
 private:
+    // Once the lab is gone, the node's process id could be another program's.
+    bool is_running(const std::string& node) const {
+        return pids_.contains(node) && start_times_.contains(node) &&
+               start_time_of(pids_.at(node)) == start_times_.at(node);
+    }
+
+    Strings in_network_of(const std::string& node) const {
+        return {nsenter_.string(),        "--target", std::to_string(pids_.at(node)),
+                "--preserve-credentials", "--user",   "--net"};
+    }
+
+    Strings in_all_namespaces(const std::string& node) const {
+        auto command = in_network_of(node);
+        command.insert(command.end(), {"--mount", "--pid", "--uts", "--ipc"});
+        return command;
+    }
+
+    Strings launch(const std::string& node, const std::string& verb, const std::string& terminal,
+                   const Strings& argv) const {
+        auto command = in_all_namespaces(node);
+        command.insert(command.end(), {netns::image_node::launcher, verb, terminal});
+        command.insert(command.end(), argv.begin(), argv.end());
+        return command;
+    }
+
     static std::string first_line_of(const fs::path& file) {
         std::string line;
         std::getline(std::ifstream(file), line);
@@ -232,24 +273,44 @@ private:
             co_await lab_clock_->connect();
     }
 
+    // With this machine's tools, which an image may lack. The lab's clock cannot see them, and stands
+    // meanwhile.
     Task<> set_up(const Node& node, const std::string& script, Stop stop) {
-        const Strings command{"sh", "-c", script};
-        const auto outcome = co_await run_once(node.name, command, stop);
+        process::Program program{in_network_of(node.name),
+                                 Strings{fmt::format("PATH={}", process::system_path)}, true};
+        program.argv.insert(program.argv.end(), {"sh", "-c", script});
+        const auto outcome = co_await machine().run(program, boot_step_limit, stop);
         if (!outcome.succeeded())
             throw Error("{}: cannot set its sysctls and links: {}", node.name, outcome.complaint());
     }
 
-    Task<> boot_node(const Node& node, Boot& boot, Stop stop) {
+    Task<> boot_node(const Node& node, const images::Image* image, Boot& boot, Stop stop) {
         if (node.startup_delay > Seconds(0))
             co_await clock().sleep_until(clock().now() + node.startup_delay, stop);
+        if (image)
+            co_await start_image(node, *image, boot, stop);
+        else
+            co_await start_host_software(node, boot, stop);
+        if (lab_clock_ && startup_of(node))
+            lab_clock_->stagger(pids_.at(node.name));
+        co_await finish_boot(node, boot, stop);
+    }
+
+    Task<> start_command(const Node& node, const Strings& starter, Boot& boot, Stop stop) {
+        const process::Program program{.argv = starter, .merge_errors = true};
+        const auto outcome = co_await machine().run(program, boot_step_limit, stop, clock());
+        if (!outcome.succeeded())
+            boot.errors.push_back({.node = node.name,
+                                   .what = "its cmd did not start",
+                                   .cause = outcome.complaint() + hint_for(node.name, outcome)});
+    }
+
+    Task<> start_host_software(const Node& node, Boot& boot, Stop stop) {
         if (!node.command.empty()) {
             Strings command{"sh", "-c", std::string(start_in_background), "sh"};
             command.insert(command.end(), node.command.begin(), node.command.end());
-            const auto outcome = co_await run_once(node.name, command, stop);
-            if (!outcome.succeeded())
-                boot.errors.push_back({.node = node.name,
-                                       .what = "its cmd did not start",
-                                       .cause = outcome.complaint() + hint_for(outcome)});
+            const auto starter = enter(node.name, command, false);
+            co_await start_command(node, starter, boot, stop);
         }
         if (const auto* startup = startup_of(node)) {
             const auto folder = installed(startup->host_software()).parent_path();
@@ -257,12 +318,44 @@ private:
                 return startup->start(node, folder, script);
             };
             co_await run_boot_step(node, start, boot, stop);
-            if (lab_clock_)
-                lab_clock_->stagger(pids_.at(node.name));
         }
-        co_await finish_boot(node, boot, stop);
     }
 
+    Task<> start_image(const Node& node, const images::Image& image, Boot& boot, Stop stop) {
+        // Start scripts give up on a slow daemon. Only a clock that stands lets all routers start at once.
+        process::Limit::Place turn;
+        if (clock().is_real() && startup_of(node))
+            turn = co_await machine().starting_images().enter(stop);
+        const netns::CommandLog log(pids_.at(node.name));
+        const auto command = netns::command_in(image, node);
+        if (!command.empty()) {
+            const auto starter = launch(node.name, "start", "", command);
+            co_await start_command(node, starter, boot, stop);
+        }
+        constexpr Seconds time_to_show_itself{1};
+        if (!startup_of(node) && !command.empty())
+            co_await clock().sleep_until(clock().now() + time_to_show_itself, stop);
+        co_await identify(node, stop);
+        const auto* startup = startup_of(node);
+        platform::Processes running;
+        if (startup)
+            running = co_await await_router(*this, node, *startup, boot_step_limit, stop);
+        const auto printed = log.read();
+        const bool has_stopped = !is_running(node.name);
+        if (has_stopped && startup)
+            if (const auto refusals = startup->fatal_refusals(node, printed); !refusals.empty())
+                throw Error("{}: {}", node.name, refusals.front().str());
+        if (has_stopped)
+            throw Error("node {} is not running: its command '{}' failed{}", node.name,
+                        one_line(shell_line(command)), netns::last_words_in(printed));
+        const BootStep review = [&](platform::Script& script) {
+            return startup->review_start(node, printed, running, script);
+        };
+        if (startup)
+            co_await run_boot_step(node, review, boot, stop);
+    }
+
+    std::map<std::string, std::string> digests_; // Of the nodes that run their own image.
     std::optional<netns::clock::LabClock> lab_clock_;
     fs::path nsenter_;
     std::optional<process::Child> keeper_;

@@ -2,10 +2,15 @@
 
 #include "netdryrun/base/error.hpp"
 #include "netdryrun/runtime/bind_copy.hpp"
+#include "netdryrun/runtime/netns/image_node.hpp"
+#include "netdryrun/runtime/netns/image_programs.hpp"
 
 #include <fstream>
 
+#include <dlfcn.h>
 #include <fcntl.h>
+#include <gnu/lib-names.h>
+#include <link.h>
 #include <sys/mount.h>
 #include <sys/syscall.h>
 
@@ -14,7 +19,7 @@ namespace {
 
 // Any folder can carry the new root. This one always exists, and hides nothing that a lab would bind.
 constexpr std::string_view staging_folder = "/proc/fs";
-constexpr std::string_view host_view = "/.host", old_root = "/.old";
+constexpr std::string_view host_view = "/.host", old_root = "/.host/old";
 
 fs::path below(const fs::path& folder, const fs::path& absolute) {
     return folder / absolute.relative_path();
@@ -119,44 +124,99 @@ fs::path open_up(const fs::path& folder) {
     return reached;
 }
 
-fs::path make_room_for(const fs::path& path) {
-    auto place = open_up(path.parent_path()) / path.filename();
-    fs::remove_all(place);
-    return place;
+void mount_empty_folder(const fs::path& target) {
+    checked(mount("tmpfs", target.c_str(), "tmpfs", MS_NOSUID, "mode=755"), "mount a node's files");
+}
+
+fs::path build_host_root(const fs::path& root) {
+    for (const auto* folder : {"dev/shm", "etc", "home", "opt", "proc", "root", "run/netns", "sys", "tmp",
+                               "var/lib", "var/log", "var/tmp"})
+        fs::create_directories(root / folder);
+    fs::create_symlink("../run", root / "var/run");
+    add_host_programs(root);
+    return root;
+}
+
+// Where this program has one of its libraries from.
+fs::path library_file(const char* name) {
+    const link_map* library = nullptr;
+    void* const handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) != 0)
+        throw Error("cannot find this machine's {}", name);
+    return fs::canonical(library->l_name);
+}
+
+fs::path build_image_root(const fs::path& staging, const fs::path& image) {
+    fs::current_path(staging); // The options of an overlay cannot take just any path.
+    for (const auto* folder : {"changes", "work", "root"})
+        fs::create_directory(folder);
+    mount_read_only(image, "image");
+    checked(mount("overlay", "root", "overlay", MS_NOSUID,
+                  "lowerdir=image,upperdir=changes,workdir=work,userxattr"),
+            "lay a node's files over its image, for which the kernel needs overlayfs");
+    auto root = staging / "root";
+    // The host's files are still in reach, so no link of the image's may be followed.
+    for (const fs::path folder : std::array<std::string_view, 4>{"/dev", "/proc", "/sys", host_view}) {
+        if (!fs::is_directory(fs::symlink_status(below(root, folder))))
+            fs::remove(below(root, folder));
+        fs::create_directory(below(root, folder));
+    }
+    mount_empty_folder(root / "dev");
+    fs::create_directory(root / "dev/shm");
+    mount_empty_folder(below(root, host_view));
+    mount_read_only(library_file(LIBC_SO).parent_path(), below(root, image_node::libraries));
+    mount_read_only(library_file(LD_SO), below(root, image_node::loader));
+    std::ofstream(below(root, image_node::launcher)) << launcher_program();
+    fs::permissions(below(root, image_node::launcher), fs::perms::owner_all);
+    return root;
+}
+
+fs::path make_room_for(const fs::path& path, const NodePlan& node) {
+    if (node.image.empty()) {
+        auto place = open_up(path.parent_path()) / path.filename();
+        fs::remove_all(place);
+        return place;
+    }
+    fs::create_directories(path.parent_path());
+    // Before Linux 6.6, an overlay in memory cannot put a new folder in the place of one of the image's.
+    if (fs::is_directory(path))
+        mount_empty_folder(path);
+    else
+        fs::remove(path);
+    return path;
 }
 
 } // namespace
 
 void enter_node_root(const NodePlan& node) {
-    const fs::path root = staging_folder;
-    checked(mount("tmpfs", root.c_str(), "tmpfs", MS_NOSUID, "mode=755"), "mount a node's root");
-    for (const auto* folder : {"dev/shm", "etc", "home", "opt", "proc", "root", "run/netns", "sys", "tmp",
-                               "var/lib", "var/log", "var/tmp", ".old"})
-        fs::create_directories(root / folder);
-    for (const auto& folder : node.folders)
-        fs::create_directories(below(root, folder));
-    fs::create_symlink("../run", root / "var/run");
-    add_host_programs(root);
-    add_devices(root);
-    add_kernel_views(root);
-
     std::vector<fs::path> sources;
     for (const auto& bind : node.binds)
         sources.push_back(below(old_root, fs::canonical(bind.source)));
+    mount_empty_folder(staging_folder);
+    const auto root =
+        node.image.empty() ? build_host_root(staging_folder) : build_image_root(staging_folder, node.image);
+    add_devices(root);
+    add_kernel_views(root);
+    fs::create_directories(below(root, old_root));
     checked(syscall(SYS_pivot_root, root.c_str(), below(root, old_root).c_str()), "enter a node's root");
     checked(chdir("/"), "enter a node's root");
 
     // From here on no path, whatever links a bound folder holds, leads to a file of the host's by accident.
-    for (const auto* folder : {"/usr/local/bin", "/usr/local/sbin"})
-        open_up(folder);
+    if (node.image.empty())
+        for (const auto* folder : {"/usr/local/bin", "/usr/local/sbin"})
+            open_up(folder);
+    else
+        make_read_only(old_root);
+    for (const auto& folder : node.folders)
+        fs::create_directories(folder);
     for (const auto& [path, content] : node.files) {
-        const auto place = make_room_for(path);
+        const auto place = make_room_for(path, node);
         std::ofstream(place) << content;
         if (content.starts_with("#!"))
             fs::permissions(place, fs::perms::owner_exec, fs::perm_options::add);
     }
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        const auto place = make_room_for(node.binds[i].target);
+        const auto place = make_room_for(node.binds[i].target, node);
         if (node.binds[i].copy)
             copy_bind(sources[i], place);
         else

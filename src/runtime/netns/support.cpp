@@ -36,7 +36,7 @@ bool has_no_bearing(std::string_view key) {
                            "user"});
 }
 
-void refuse_in_node(const platform::LabDefinition& definition, const topology::Node& node,
+void refuse_in_node(const platform::LabDefinition& definition, const topology::Node& node, bool has_image,
                     const std::function<void(input::Position, std::string)>& refuse) {
     if (!platform::is_linux(node) && node.kind != "bridge") {
         refuse(node.position, fmt::format("kind '{}' (node {})", node.kind, node.name));
@@ -53,22 +53,26 @@ void refuse_in_node(const platform::LabDefinition& definition, const topology::N
             topology::is_kernel_path(bind.target) || is_one_of(bind.target, {"/", "/usr", "/etc"}))
             refuse(bind.position, fmt::format("the bind '{}'", bind.written));
     for (const auto& [name, value] : node.sysctls)
-        if (!name.starts_with("net.") || contains(name, ".."))
+        if (!name.starts_with("net.") || contains(name, "..") || contains(name, "//"))
             refuse(node.position, fmt::format("the sysctl '{}', which is the whole machine's", name));
-    if (const auto* own = definition.platform_of(node.name); own && own->startup())
-        for (const auto& obstacle : own->startup()->host_obstacles(node))
+    if (const auto* own = definition.platform_of(node.name); own && own->startup()) {
+        auto obstacles = own->startup()->kernel_obstacles(node);
+        if (!has_image)
+            std::ranges::move(own->startup()->host_obstacles(node), std::back_inserter(obstacles));
+        for (const auto& obstacle : obstacles)
             refuse(node.position, obstacle);
+    }
 }
 
 } // namespace
 
-void refuse_unsupported(const platform::LabDefinition& definition) {
+void refuse_unsupported(const platform::LabDefinition& definition, const NodeImages& images) {
     input::Problems problems(definition.topology.shown);
     const auto refuse = [&](input::Position position, const std::string& what) {
         problems.add(position, "the netns runtime cannot honour {}; use --runtime containerlab", what);
     };
     for (const auto& node : definition.topology.nodes)
-        refuse_in_node(definition, node, refuse);
+        refuse_in_node(definition, node, images.contains(node.name), refuse);
     for (const auto& link : definition.topology.links) {
         if (link.type != "veth")
             refuse(link.position, fmt::format("a '{}' link", link.type));

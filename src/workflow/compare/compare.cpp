@@ -66,6 +66,7 @@ public:
             result_.error = interrupted;
         else if (!is_compared_)
             give_up("the labs were not compared");
+        advise_pull_of_base();
         result_.conclude();
         relabel();
         result_.finished = timestamp();
@@ -253,6 +254,20 @@ private:
         result_.after.report.boot_errors = fresh;
         if (!fresh.empty())
             give_up("AFTER has boot errors that BEFORE has not:\n" + platform::explain(fresh));
+    }
+
+    // The revision's files will be gone, so a pull must find them for itself.
+    void advise_pull_of_base() {
+        if (!git_)
+            return;
+        const auto correct = [&](std::string& text) {
+            text = replace_all(text, runtime::pull_command(before_.file.lab),
+                               runtime::pull_command(after_.file.lab) + " --base " +
+                                   shell_line({request_.base}));
+        };
+        correct(result_.error);
+        for (auto& warning : result_.before.report.warnings)
+            correct(warning.text);
     }
 
     void relabel() {

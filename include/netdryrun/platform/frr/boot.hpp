@@ -8,6 +8,9 @@ namespace netdryrun::platform::frr {
 /// Adds the accounts, folders and files that FRR's image has, and those that containerlab makes for its kind.
 void prepare_node(const Node& node, NodeSetup& setup);
 
+/// Adds what containerlab makes for its kind, and has the image's start script allow for the lab clock.
+void prepare_own_image(const Node& node, NodeSetup& setup);
+
 /// Starts the daemons that are installed in `folder`, and loads their configuration.
 BootFindings start_daemons(const Node& node, const fs::path& folder, Script& script);
 

@@ -30,6 +30,7 @@ struct NodePlan {
     std::map<std::string, std::string> files; ///< Content by path. Binds go on top.
     std::vector<BindPlan> binds;
     std::map<std::string, std::string> settings; ///< Values by path in /proc/sys, set before links exist.
+    std::string image; ///< The root of its own image. Empty if it has this machine's programs.
 };
 
 struct Plan {

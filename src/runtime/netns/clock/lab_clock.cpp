@@ -176,12 +176,16 @@ process::Clock::Handle LabClock::note_queued() {
     return state_->until_dropped([](State& state) { --state.queued; });
 }
 
+void LabClock::note_boot_progress() {
+    state_->control->boot_steps += state_->is_booting ? 1 : 0;
+}
+
 process::Clock::Handle LabClock::note_running(int process) {
     auto& control = *state_->control;
     control.visitors.at(control.visitor_count) = process;
     ++control.visitor_count;
     ++control.visits;
-    control.boot_steps += state_->is_booting ? 1 : 0;
+    note_boot_progress();
     return state_->until_dropped([process](State& state) {
         auto& visitors = state.control->visitors;
         *std::ranges::find(visitors, process, [](const auto& id) { return id.load(); }) =

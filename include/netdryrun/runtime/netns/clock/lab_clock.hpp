@@ -36,6 +36,7 @@ public:
     Handle alarm(Seconds time, std::function<void()> ring) override;
     Handle note_queued() override;
     Handle note_running(int process) override;
+    void note_boot_progress() override;
 
 private:
     struct State;
