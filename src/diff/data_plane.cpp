@@ -138,7 +138,9 @@ public:
                     return std::ranges::find_first_of(old, circle) != old.end();
                 };
                 if (!circle.empty() && std::ranges::none_of(senders_, had_it))
-                    add_loop(prefix, is, old_walker);
+                    for (const auto& member : circle)
+                        add(Aspect::loop, member, prefix, "", old_walker.from(member).str(), is.str(),
+                            Note::none);
             }
         }
     }
@@ -149,24 +151,6 @@ public:
     }
 
 private:
-    // A lab can stand in for a new network by announcing it with no route behind it. Its default route then
-    // sends the packets back, which the real network would have taken.
-    bool stands_in_for(const std::string& node, const net::Prefix& prefix) const {
-        const std::string vrf(net::default_vrf);
-        const auto &was = before_.node(node).about(vrf, prefix), &is = after_.node(node).about(vrf, prefix);
-        return was == net::PrefixState() && is.routes.empty() &&
-               std::ranges::any_of(is.paths, [](const net::Path& path) { return path.from.empty(); });
-    }
-
-    void add_loop(const net::Prefix& prefix, const Walk& walk, Walker& old_walker) {
-        const auto circle = walk.circle();
-        const bool is_a_stand_in =
-            std::ranges::any_of(circle, [&](const auto& node) { return stands_in_for(node, prefix); });
-        for (const auto& node : circle)
-            add(Aspect::loop, node, prefix, "", old_walker.from(node).str(), walk.str(),
-                is_a_stand_in ? Note::harmless : Note::none);
-    }
-
     bool is_gone(const net::Address& address) const {
         const auto old_owners = before_.owners_of(address);
         return !after_.traffic.empty() && after_.owners_of(address).empty() &&

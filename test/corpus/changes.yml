@@ -55,7 +55,8 @@ safe:
   timers tightened:
     edits: {core2: {"remote-as 65300": "remote-as 65300\n neighbor 10.0.3.2 timers 10 30"}}
   the customer grows, as declared:
-    edits: {customer: {"  network 100.64.1.0/24": "  network 100.64.1.0/24\n  network 100.64.2.0/24"}}
+    edits: {customer: {"  network 100.64.1.0/24": "  network 100.64.1.0/24\n  network 100.64.2.0/24",
+                       " ip address 100.64.1.1/24": " ip address 100.64.1.1/24\n ip address 100.64.2.1/24"}}
     intent: [{prefix: 100.64.2.0/24, appears_on: [customer, core1, core2, peer, upstream]}]
   a new preference, as declared:
     edits: {core2: {"local-preference 150": "local-preference 160"}}

@@ -128,14 +128,15 @@ BOOST_AUTO_TEST_CASE(a_new_loop_fails_though_its_prefix_is_declared) {
                        "{prefix: 10.9.0.0/16, appears_on: a}") == "");
 }
 
-BOOST_AUTO_TEST_CASE(a_stand_in_for_a_new_network_may_loop_and_a_lost_discard_route_may_not) {
+BOOST_AUTO_TEST_CASE(a_network_that_is_announced_with_no_route_behind_it_loops) {
     const auto announced = [](Row row) {
         row.route("b", "10.9.0.0/16", "c").lab.routers["c"].vrfs["default"][block("10.9.0.0/16")].paths = {
             {.best = true}};
         return row;
     };
     const auto plain = Row().route("c", "0.0.0.0/0", "b");
-    BOOST_TEST(verdict(plain, announced(plain), "{prefix: 10.9.0.0/16, appears_on: [b, c]}") == "");
+    BOOST_TEST(verdict(plain, announced(plain), "{prefix: 10.9.0.0/16, appears_on: [b, c]}") ==
+               "traffic to 10.9.0.0/16 now loops between b, c");
     BOOST_TEST(verdict(announced(Row(plain).route("c", "10.9.0.0/16", "blackhole")), announced(plain),
                        "{prefix: 10.9.0.0/16, disappears_from: c}") ==
                "traffic to 10.9.0.0/16 now loops between b, c");
