@@ -77,7 +77,7 @@ private:
         const auto last = *history_.last_look();
         const auto on_grid = terms_.start + next_on_grid(last - terms_.start, interval_);
         // A large lab still gets half of the time for converging.
-        return terms_.is_eager && !history_.still_since()
+        return terms_.is_eager && !history_.still_since() && !lab_.clock().skips_idle_time()
                    ? std::min(on_grid, last + std::max(eager_interval - look_took_, look_took_))
                    : on_grid;
     }

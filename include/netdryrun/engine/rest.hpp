@@ -19,7 +19,8 @@ struct RestTerms {
     /// For how long it is watched afterwards. Advertisement timers that could outlast this and the settle
     /// time stretch the wait.
     Seconds window{0};
-    bool is_eager = false; ///< Look more often than samples are taken while it is restless.
+    /// While it is restless, and waiting takes real time, look more often than samples are taken.
+    bool is_eager = false;
 
     MeantDown meant_down;
     bool awaits_loose_ends =

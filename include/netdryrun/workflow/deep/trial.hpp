@@ -30,7 +30,7 @@ struct TestBed {
                 .deadline = lab.now() + timeout,
                 .not_before = lab.now() + lab.timers().settle,
                 .settle = lab.timers().settle,
-                .is_eager = lab.clock().is_real(),
+                .is_eager = true,
                 .unread = excluded};
     }
 };

@@ -55,7 +55,6 @@ struct alignas(64) Waiter {
     /// starts again after a signal, as one on a condition variable does, then finds its time up.
     timespec limit;
     std::atomic<std::uint32_t> moves; ///< Counts the starts and ends of waits.
-    std::uint32_t idle_turns;         ///< Polls in a row that found nothing and did not wait.
     SignalTimer alarm, posix_timer;   ///< The process's, in its first thread.
 };
 

@@ -13,6 +13,9 @@
 namespace netdryrun::runtime::netns::clock {
 namespace {
 
+// Not in the thread's Waiter, which takes a system call to find: readline polls once for every character.
+[[gnu::tls_model("initial-exec")]] thread_local std::uint32_t idle_turns = 0;
+
 Waiter& own_waiter() {
     return node_memory()->waiter_of(gettid());
 }
@@ -114,7 +117,7 @@ Wait::Wait(Nanoseconds deadline) : deadline_(deadline) {
         listen_for_wake_signal();
     waiter_ = &own_waiter();
     waiter_->limit = far_off;
-    waiter_->idle_turns = 0;
+    idle_turns = 0;
     waiter_->since = now();
     waiter_->deadline = deadline;
     ++waiter_->moves;
@@ -161,12 +164,11 @@ bool has_spun_enough(Nanoseconds pause) {
     auto& time = node_memory()->time.standing_at;
     if (auto before = time.load(); before != 0)
         time.compare_exchange_strong(before, before + std::max(pause, moment));
-    return ++own_waiter().idle_turns > enough;
+    return ++idle_turns > enough;
 }
 
 void note_progress() {
-    if (is_time_kept())
-        own_waiter().idle_turns = 0;
+    idle_turns = 0;
 }
 
 } // namespace netdryrun::runtime::netns::clock
