@@ -117,7 +117,8 @@ int start(char** argv) {
 int main(int argc, char** argv) {
     if (argc < 4)
         return cannot_run;
-    take_settings(argv[2]);
+    if (std::strcmp(argv[1], "wrap") != 0)
+        take_settings(argv[2]);
     ignore_changes_of_owner();
     if (std::strcmp(argv[1], "start") == 0)
         return start(argv + 3);

@@ -55,6 +55,9 @@ def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
         try:
             assert "PASSED" in as_nobody("run", "lab", "--runtime", "netns", "--keep", *QUICK)
             assert "65002" in as_nobody("exec", "lab", "r1", "--", "vtysh", "-c", "show bgp summary")
+            assert "lab/topology.clab.yml" in as_nobody("list", "--runtime", "netns")
+            assert "ICMP echo" in as_nobody("exec", "lab", "r1", "--", "sh", "-c",
+                                            "ping -qi 0.2 127.0.0.1 >/dev/null 2>&1 & tcpdump -nc 1 -i lo icmp")
         finally:
             assert "destroyed" in as_nobody("destroy", "lab", "--runtime", "netns")
 

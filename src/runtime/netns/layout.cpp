@@ -62,7 +62,10 @@ std::map<std::string, std::string> settings_for(const Node& node,
 }
 
 void prepare_host_node(const Node& node, platform::NodeSetup& setup) {
-    // tcpdump insists on changing to an account of its own. That is root, the one id that every lab has.
+    // tcpdump insists on changing to an account of its own, and an ordinary user's lab can have none.
+    if (const auto* tcpdump = "/usr/bin/tcpdump"; fs::exists(tcpdump))
+        setup.files["/usr/local/bin/tcpdump"] =
+            fmt::format("#!/bin/sh\nexec {} wrap '' {} \"$@\"\n", image_node::launcher, tcpdump);
     setup.files.insert({{"/etc/passwd", "root:x:0:0::/root:/bin/sh\ntcpdump:x:0:0::/:/bin/false\n"},
                         {"/etc/group", "root:x:0:\n"},
                         {"/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n"}});

@@ -128,15 +128,6 @@ void mount_empty_folder(const fs::path& target) {
     checked(mount("tmpfs", target.c_str(), "tmpfs", MS_NOSUID, "mode=755"), "mount a node's files");
 }
 
-fs::path build_host_root(const fs::path& root) {
-    for (const auto* folder : {"dev/shm", "etc", "home", "opt", "proc", "root", "run/netns", "sys", "tmp",
-                               "var/lib", "var/log", "var/tmp"})
-        fs::create_directories(root / folder);
-    fs::create_symlink("../run", root / "var/run");
-    add_host_programs(root);
-    return root;
-}
-
 // Where this program has one of its libraries from.
 fs::path library_file(const char* name) {
     const link_map* library = nullptr;
@@ -144,6 +135,22 @@ fs::path library_file(const char* name) {
     if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library)) != 0)
         throw Error("cannot find this machine's {}", name);
     return fs::canonical(library->l_name);
+}
+
+void add_launcher(const fs::path& root) {
+    mount_read_only(library_file(LD_SO), below(root, image_node::loader));
+    std::ofstream(below(root, image_node::launcher)) << launcher_program();
+    fs::permissions(below(root, image_node::launcher), fs::perms::owner_all);
+}
+
+fs::path build_host_root(const fs::path& root) {
+    for (const auto* folder : {"dev/shm", "etc", "home", "opt", "proc", "root", "run/netns", "sys", "tmp",
+                               "var/lib", "var/log", "var/tmp"})
+        fs::create_directories(root / folder);
+    fs::create_symlink("../run", root / "var/run");
+    add_host_programs(root);
+    add_launcher(root);
+    return root;
 }
 
 fs::path build_image_root(const fs::path& staging, const fs::path& image) {
@@ -165,9 +172,7 @@ fs::path build_image_root(const fs::path& staging, const fs::path& image) {
     fs::create_directory(root / "dev/shm");
     mount_empty_folder(below(root, host_view));
     mount_read_only(library_file(LIBC_SO).parent_path(), below(root, image_node::libraries));
-    mount_read_only(library_file(LD_SO), below(root, image_node::loader));
-    std::ofstream(below(root, image_node::launcher)) << launcher_program();
-    fs::permissions(below(root, image_node::launcher), fs::perms::owner_all);
+    add_launcher(root);
     return root;
 }
 

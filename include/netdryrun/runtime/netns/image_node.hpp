@@ -11,6 +11,8 @@ inline constexpr const char* loader = "/.host/ld.so";
 /// Every process that the run starts in the node goes through this program (src/launcher):
 ///
 ///     launch run|start TERM PROGRAM ARGUMENT...
+///
+/// Other nodes have it too, for a program that must change its user. With `wrap` it keeps the environment.
 inline constexpr const char* launcher = "/.host/launch";
 /// The working folder and then each NAME=VALUE, with a null after each.
 inline constexpr const char* settings = "/.host/settings";
