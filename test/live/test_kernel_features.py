@@ -103,6 +103,38 @@ def test_compare_names_the_vrf_that_changed(netns):
     assert status == 1 and "10.1.0.2/32" in output and "red" in output and "blue" not in output
 
 
+def test_a_vrf_over_evpn_that_leaks_into_another(netns):
+    netns.bgp((1, 2))
+    for n, peer in (1, 2), (2, 1):
+        lines = ["link add red up type vrf table 100", "link add blue up type vrf table 200", f"address add 10.1.0.{n}/32 dev red",
+                 f"link add br100 address 02:00:00:00:00:0{n} master red up type bridge",
+                 f"link add vni100 master br100 up type vxlan id 100 local 192.168.{n}.1 dstport 4789 nolearning"]
+        netns.nodes[f"r{n}"]["exec"] = [f"ip {line}" for line in lines]
+        netns.configure_bgp(n, "address-family l2vpn evpn", f"neighbor 10.0.12.{peer} activate", "advertise-all-vni", "exit-address-family")
+        netns.configure(n, f"""\
+vrf red
+ vni 100
+exit-vrf
+router bgp 6500{n} vrf red
+ address-family ipv4 unicast
+  redistribute connected
+ exit-address-family
+ address-family l2vpn evpn
+  advertise ipv4 unicast
+ exit-address-family
+exit
+router bgp 6500{n} vrf blue
+ address-family ipv4 unicast
+  import vrf red
+ exit-address-family
+exit""")
+    true = [check("evpn", "r1", vni=100, remote_vteps=["192.168.2.1"]), route("r1", "10.1.0.2/32", vrf="red", protocol="bgp"),
+            ping("r1", "10.1.0.2", vrf="red"), check("connect", "r1", target="10.1.0.2", port=22, vrf="red"),
+            route("r1", "10.1.0.2/32", vrf="blue"), route("r1", "10.1.0.2/32", present=False)]
+    result = netns.run(*true, route("r1", "10.1.0.1/32", vrf="blue", present=False), timers=TIMERS)
+    assert [each["passed"] for each in result.report["checks"]] == [True] * len(true) + [False]
+
+
 def bonded(lab, far_vlan=10):
     """r1 and r2 peer on a VLAN of an LACP bond of two links."""
     lab.bgp((1, 2)).links.clear()
