@@ -1,6 +1,7 @@
 #include "netdryrun/workflow/with_lab.hpp"
 
 #include "netdryrun/process/thread.hpp"
+#include "netdryrun/workflow/missing_software.hpp"
 #include "netdryrun/workflow/software.hpp"
 #include "netdryrun/workflow/tested.hpp"
 
@@ -58,6 +59,7 @@ private:
         co_await note_versions(live);
         require_lab_clock(lab_->clock().obstacle());
         co_await review_boot(live);
+        co_await review_missing_software(*lab_, live, report_, stop_);
         std::exception_ptr failure;
         try {
             co_await work(live, boot_, stop_);
