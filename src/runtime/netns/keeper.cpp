@@ -92,6 +92,8 @@ void be_node(const NodePlan& node, bool on_lab_clock, Descriptor& ready) {
     enter_node_root(node);
     if (on_lab_clock)
         clock::equip_node();
+    if (on_lab_clock && !node.image.empty())
+        preload_parts_of_old_glibc();
     prctl(PR_SET_NAME, "init");
     std::signal(SIGCHLD, SIG_IGN);
     std::signal(SIGUSR1, [](int) { _exit(1); });

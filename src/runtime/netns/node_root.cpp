@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <sys/mount.h>
@@ -229,6 +230,13 @@ void enter_node_root(const NodePlan& node) {
     }
     checked(umount2(old_root.data(), MNT_DETACH), "leave the host's root");
     fs::remove(old_root);
+}
+
+void preload_parts_of_old_glibc() {
+    glob_t found{}; // Only those releases have their version in this name.
+    if (glob("{,/usr}/lib{,64,/*-linux-gnu}/libdl-2.*.so", GLOB_BRACE, nullptr, &found) == 0)
+        std::ofstream("/etc/ld.so.preload", std::ios::app) << "libdl.so.2\nlibpthread.so.0\n";
+    globfree(&found);
 }
 
 } // namespace netdryrun::runtime::netns

@@ -9,4 +9,8 @@ namespace netdryrun::runtime::netns {
 /// image.
 void enter_node_root(const NodePlan& node);
 
+/// Before glibc 2.34, some of what the lab clock's library calls is in libraries that a program need not
+/// load. In a node with such an image, this has every program load them.
+void preload_parts_of_old_glibc();
+
 } // namespace netdryrun::runtime::netns

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #pragma weak dlvsym
@@ -17,7 +18,7 @@ namespace {
 [[gnu::tls_model("initial-exec")]] thread_local std::uint32_t idle_turns = 0;
 
 Waiter& own_waiter() {
-    return node_memory()->waiter_of(gettid());
+    return node_memory()->waiter_of(static_cast<int>(syscall(SYS_gettid))); // Older images lack gettid.
 }
 
 void on_wake_signal(int /*signal*/) {
