@@ -183,6 +183,7 @@ std::string comparison_markdown(const Comparison& comparison) {
             if (!member.declared)
                 changed.insert(member.change->node);
     return text + md::warning_list(comparison.warnings) + md::picture(checks.environment, changed) +
+           md::image_list({&comparison.before.report.environment, &checks.environment}) +
            md::hash_list({&comparison.before.report.tested}, "Tested files, before (SHA-256)") +
            md::hash_list({&checks.tested}, "Tested files, after (SHA-256)");
 }

@@ -91,12 +91,14 @@ std::string markdown(const Batch& batch) {
                              [](const auto* lab) { return std::pair(!lab->cancelled, lab->report.status); });
     std::vector<Warning> warnings;
     std::vector<const Tested*> tested;
+    std::vector<const Environment*> environments;
     for (const auto* lab : labs) {
         for (auto warning : lab->report.all_warnings()) {
             warning.node = batch.is_single ? warning.node : lab->report.config + " " + warning.node;
             warnings.push_back(std::move(warning));
         }
         tested.push_back(&lab->report.tested);
+        environments.push_back(&lab->report.environment);
     }
 
     auto text = md::heading(batch.status());
@@ -108,7 +110,7 @@ std::string markdown(const Batch& batch) {
         text += (batch.error.empty() ? batch.outcome() + ".\n\n" : md::fenced(batch.error)) + lab_table(labs);
     }
     return text + findings(labs) + md::warning_list(warnings) + pictures(labs) +
-           (batch.is_single ? passed_checks(labs.front()->report) : "") +
+           (batch.is_single ? passed_checks(labs.front()->report) : "") + md::image_list(environments) +
            md::hash_list(tested, "Tested files (SHA-256)");
 }
 

@@ -112,6 +112,26 @@ std::string hash_list(const std::vector<const Tested*>& tested, std::string_view
                                        }));
 }
 
+std::string image_list(const std::vector<const Environment*>& environments) {
+    constexpr std::size_t budget = 1500, most_nodes = 10;
+    std::map<std::string, Strings> nodes_by_image;
+    for (const auto* environment : environments)
+        for (const auto& node : environment->nodes)
+            if (!node.digest.empty())
+                nodes_by_image[code(node.image) + " " + code(node.digest) +
+                               (node.software.empty() ? "" : ", " + code(node.software))]
+                    .push_back(node.name);
+    Strings items;
+    for (const auto& [image, nodes] : nodes_by_image) {
+        const std::set<std::string> distinct(nodes.begin(), nodes.end());
+        items.push_back(fmt::format("- {} on {}\n", image,
+                                    code(join_some({distinct.begin(), distinct.end()}, most_nodes))));
+    }
+    return items.empty() ? "" : folded("Images", as_many_as_fit(items.size(), budget, [&](std::size_t i) {
+                                           return items[i];
+                                       }));
+}
+
 std::string picture(const Environment& environment, const std::set<std::string>& marked,
                     const std::set<std::string>& causes, std::size_t budget) {
     std::string text = "```mermaid\ngraph LR\n";

@@ -177,8 +177,8 @@ def test_a_node_runs_as_its_image_says_on_a_layer_of_its_own(netns):
                        command("h1", "test ! -e /gone -a ! -e /data/old -a -e /data/new -a ! -e /bin/yes"),
                        command("h2", "test -e /data/old -a -e /bin/yes"), command("h4", "test ! -e /entry"),
                        ping("h1", "10.0.0.2"), {"type": "connect", "node": "h1", "target": "10.0.0.2", "port": 80},
-                       options=["--clock", "lab"])
-    assert result.status == "passed"
+                       options=["--clock", "lab", "--markdown", "report.md"])
+    assert result.status == "passed" and f"{listed(netns)[TINY]}` on `h1, h2, h3`" in (netns.folder / "report.md").read_text()
     assert ["digest" in node for node in result.report["environment"]["nodes"].values()] == [True, True, True, False]
     assert list(cache_of(netns).glob("*/root/started")) == []
 

@@ -25,6 +25,8 @@ std::string failed_check(const CheckResult& check, const std::string& config);
 std::string cause(const FailureGroup& group);
 std::string warning_list(const std::vector<Warning>& warnings);
 std::string hash_list(const std::vector<const Tested*>& tested, std::string_view title);
+/// The cached images that ran, each with its digest, its version and its nodes.
+std::string image_list(const std::vector<const Environment*>& environments);
 
 /// A Mermaid picture, or nothing if it would not fit in `budget`.
 std::string picture(const Environment& environment, const std::set<std::string>& marked,

@@ -98,6 +98,7 @@ function showLab(chosen) {
     $(id).replaceChildren(new Option(all, ""), ...[...values].map(value => new Option(value, value)));
   $("#end").textContent = `${lab.duration_s.toFixed(0)} s`;
   $("#tested").textContent = Object.entries(lab.tested.files).map(([path, hash]) => `${hash}  ${path}\n`).join("") +
+    Object.entries(lab.environment.nodes).map(([name, node]) => node.digest ? `${node.digest}  ${node.image} on ${name}\n` : "").join("") +
     (lab.tested.complete ? "" : "This list is incomplete.\n") + (lab.tested.lab_deployed_by_this_run ? "" : "This run did not deploy the lab, which may not run these files.");
   $("main").hidden = false;
   showCauses();

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #pragma weak dlvsym
+#pragma weak gettid // Since glibc 2.30.
 
 namespace netdryrun::runtime::netns::clock {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 [[gnu::tls_model("initial-exec")]] thread_local std::uint32_t idle_turns = 0;
 
 Waiter& own_waiter() {
-    return node_memory()->waiter_of(static_cast<int>(syscall(SYS_gettid))); // Older images lack gettid.
+    return node_memory()->waiter_of(gettid ? gettid() : static_cast<int>(syscall(SYS_gettid)));
 }
 
 void on_wake_signal(int /*signal*/) {
