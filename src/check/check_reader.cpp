@@ -129,10 +129,11 @@ void CheckReader::require_driver(const CheckType& type, const Check& check, inpu
         const auto* node = file_.lab.topology.find(name);
         if (!node)
             continue;
-        // Files that suggest a platform get a node watched, but a check needs it said.
+        // Files that suggest a platform get a node watched, but a check may need it said.
         const auto* driver = file_.lab.platform_of(name);
         const bool is_known_router =
-            driver && driver->routes() && (driver->is_named_by(*node) || file_.with_driver.contains(name));
+            driver && driver->routes() &&
+            (driver->is_named_by(*node) || driver->is_proved_by_files() || file_.with_driver.contains(name));
         if (!driver || (type.needs_router && name == check.node && !is_known_router))
             fields.reject(
                 "node",

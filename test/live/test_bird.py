@@ -1,8 +1,10 @@
+import re
 import shutil
+import subprocess
 
 import pytest
 import yaml
-from harness import ROOT, bgp_route, route, session
+from harness import IMAGE, ROOT, bgp_route, route, session
 
 pytestmark = pytest.mark.skipif(not shutil.which("bird", path="/usr/sbin"), reason="needs Debian's bird2")
 
@@ -87,11 +89,11 @@ def test_a_session_comes_back_after_a_fault(netns, fault):
 @pytest.mark.long
 @pytest.mark.parametrize("lines, complaint", [(["disable r9"], "syntax error"), (["enable r1"], "already enabled"),
                                               (["protocol statik {}"], "syntax error"), (["# nothing"], "change nothing")])
-def test_a_change_that_bird_does_not_take_is_an_error(netns, lines, complaint):
+def test_a_change_that_bird_does_not_take_fails_its_scenario(netns, lines, complaint):
     with_bird(netns).save(session("r2", "10.0.12.1"), scenarios=[
         {"config": {"node": "r2", "lines": lines}, "checks": [session("r2", "10.0.12.1")]}])
     result = netns.run(options=NO_SOAK)
-    assert result.status == "error" and complaint in result.output
+    assert result.status == "failed" and complaint in result.verdicts[1]
 
 
 @pytest.mark.long
@@ -111,6 +113,7 @@ def test_a_failure_names_its_line(netns, old, new, check, line):
 @pytest.mark.parametrize("keys, complaint", [
     ({"exec": ["birdc disable r9"]}, "exec 'birdc disable r9' failed (syntax error"),
     ({"cmd": "bird -f -s /run/other.ctl"}, "birdc does not reach BIRD"),
+    ({"binds": ["r1/frr.conf:/etc/bird.conf"], "cmd": "bird -f -c /etc/bird.conf"}, "r1/frr.conf:1: BIRD refused"),
     ({"binds": []}, "no bird.conf is bound")])
 def test_a_bird_that_does_not_run_as_written_is_an_error(netns, keys, complaint):
     result = with_bird(netns, **keys).run(route("r1", "10.9.0.0/16", present=False))
@@ -123,7 +126,7 @@ def test_every_kind_of_check_passes_and_can_be_recorded(netns):
     assert netns.run(options=NO_SOAK).status == "passed"
     (netns.folder / "netdryrun.yml").unlink()
     status, output = netns.call("record", "--runtime", "netns", *NO_SOAK, "topology.clab.yml")
-    assert status == 0, output
+    assert status == 1 and "left 4 things out" in output  # The ends of the sessions that are meant to be down.
     assert {"route", "adjacency", "bgp_advertised"} <= {check["type"] for check in yaml.safe_load((netns.folder / "netdryrun.yml").read_text())["checks"]}
     assert netns.run(options=NO_SOAK).status == "passed"
 
@@ -133,3 +136,17 @@ def test_compare_ties_the_leak_to_the_changed_line(netns):
     status, output = netns.call("compare", "--runtime", "netns", *NO_SOAK, ROOT / "topologies/ixp", ROOT / "topologies/ixp-leak")
     assert status == 1 and "10.1.128.0/24 now reaches m1, m2, rs" in output
     assert "[CAUSE] on rs, 'define M3_V4" in output
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("config", [R2, R2.replace("import all", "import al")], ids=["sound", "refused"])
+def test_bird_in_a_container(docker, config):
+    """The host's BIRD is lent to the test image, as its first process."""
+    with_bird(docker, config, image=IMAGE, env={"LD_LIBRARY_PATH": "/opt/bird"}, cmd="sh -c 'mkdir /run/bird; exec bird -f'")
+    programs = ["/usr/sbin/bird", "/usr/sbin/birdc"]
+    (docker.folder / "libraries").mkdir()
+    for library in re.findall(r"=> (\S+(?:ssh|gcrypt|gpg|gss|krb|k5|com_err|keyutils)\S+)", subprocess.check_output(["ldd", *programs], text=True)):
+        shutil.copy(library, docker.folder / "libraries")
+    docker.nodes["r2"]["binds"] += ["libraries:/opt/bird", *(f"{program}:{program}:ro" for program in programs)]
+    result = docker.run(route("r1", "192.168.2.0/24"), route("r2", "192.168.1.0/24", protocol="bgp"))
+    assert result.status == "passed" if config == R2 else "r2: bird.conf:9: BIRD refused" in result.output

@@ -25,6 +25,8 @@ public:
     virtual bool is_named_by(const Node& node) const = 0;
     /// Whether its files do.
     virtual bool is_configured_on(const Node& /*node*/) const { return false; }
+    /// Whether those files are enough for checks. If not, the check file must name the driver.
+    virtual bool is_proved_by_files() const { return false; }
     /// Whether its processes do.
     virtual bool is_running(const Processes& /*processes*/) const { return false; }
     /// Whether a process of this name is routing software, which must not die or restart during a run.

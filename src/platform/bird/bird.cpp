@@ -17,6 +17,7 @@ public:
     bool is_configured_on(const Node& node) const override {
         return node.kind == "linux" && !bound_config(node).empty();
     }
+    bool is_proved_by_files() const override { return true; }
     bool is_running(const Processes& processes) const override { return has_process(processes, "bird"); }
     bool is_daemon(std::string_view process) const override { return process == "bird"; }
 

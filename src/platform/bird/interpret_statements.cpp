@@ -41,15 +41,17 @@ void Interpreter::branch(bool is_taken, const std::function<void()>& parse) {
 bool Interpreter::apply(const Statement& policy) {
     flow_ = Flow::goes_on;
     guard_ = {};
+    could_accept_ = nullptr;
     locals_.clear();
     next_ = policy.begin;
     try {
         run_policy(policy);
     } catch (const Unfollowable&) {
-        trace_.doubt = trace_.line = line_here();
+        could_reject_ = trace_.line = line_here();
         flow_ = Flow::accepts;
     }
     trace_.permits = flow_ == Flow::accepts;
+    trace_.doubt = trace_.permits ? could_reject_ : could_accept_;
     if (trace_.permits && closest_match_)
         trace_.line = closest_match_->cause;
     return trace_.permits;
@@ -66,8 +68,8 @@ void Interpreter::run_policy(const Statement& policy) {
     } else if (take("where")) {
         const auto condition = expression();
         guard_ = {own_line, condition.cause};
-        if (!condition.truth())
-            trace_.doubt = own_line;
+        if (!condition.truth() && !could_reject_)
+            could_reject_ = own_line;
         decide(condition.truth().value_or(true));
     } else {
         expect("filter");
@@ -115,11 +117,17 @@ void Interpreter::statement() {
     }
 }
 
-// What was skipped for want of knowledge matters if it could have ended the filter.
+// What was skipped for want of knowledge matters only if it could have ended the filter the other way. A tag
+// may have the route rejected further on.
 void Interpreter::note_doubt(const net::ConfigLine* test, std::size_t begin) {
-    for (auto i = begin; i < next_ && !trace_.doubt; ++i)
-        if (is_one_of(document_.at(i), {"accept", "reject", "return"}))
-            trace_.doubt = test;
+    for (auto i = begin; i < next_; ++i) {
+        const auto word = document_.at(i);
+        if (!could_accept_ && word == "accept")
+            could_accept_ = test;
+        if (!could_reject_ && is_one_of(word, {"reject", "add"}))
+            could_reject_ = test;
+        doubtful_returns_ += word == "return" ? 1 : 0;
+    }
 }
 
 void Interpreter::conditional() {
@@ -128,6 +136,8 @@ void Interpreter::conditional() {
     const auto condition = expression();
     const bool is_doubtful = is_running() && !condition.truth();
     expect("then");
+    if (is_running() && condition.cause)
+        last_miss_ = condition.cause;
     const auto outer = std::exchange(guard_, {line, condition.cause});
     const auto begin = next_;
     branch(condition.truth() == true, [this] { statement(); });
@@ -203,9 +213,9 @@ void Interpreter::simple_statement() {
         auto value = peek() == ";" ? Value() : expression();
         if (!is_running())
             return;
-        // `return true` under a test says what the test said.
+        // `return true` under a test says what the test said, and `return false` after it why it failed.
         if (!value.cause && value.truth())
-            value.cause = guard_.cause ? guard_.cause : guard_.line;
+            value.cause = guard_.cause ? guard_.cause : guard_.line ? guard_.line : last_miss_;
         returned_ = std::move(value);
         flow_ = Flow::returns;
         return;
@@ -258,17 +268,19 @@ Value Interpreter::call(const Statement& function, const Value::Items& arguments
             parameters.emplace(document_.at(i), arguments[parameters.size()]);
     const auto resume = std::exchange(next_, function.head_end);
     auto callers = std::exchange(locals_, std::move(parameters));
-    const auto* doubt = trace_.doubt;
+    const auto callers_doubts = std::exchange(doubtful_returns_, 0);
     const auto guard = std::exchange(guard_, {});
     returned_ = {};
+    last_miss_ = nullptr;
     statement();
     next_ = resume;
     locals_ = std::move(callers);
     guard_ = guard;
+    const bool is_certain = std::exchange(doubtful_returns_, callers_doubts) == 0;
     if (flow_ != Flow::returns)
         return {};
     flow_ = Flow::goes_on;
-    return trace_.doubt == doubt ? std::exchange(returned_, {}) : Value();
+    return is_certain ? std::exchange(returned_, {}) : Value();
 }
 
 } // namespace netdryrun::platform::bird

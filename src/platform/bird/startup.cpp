@@ -108,6 +108,13 @@ void review_protocols(const topology::Node& node, Script& script, BootErrors& er
                               .cause = error});
 }
 
+// A `cmd` that fails stops its node, which could then not be asked for the line that BIRD refuses.
+constexpr std::string_view start_or_stay = R"(#!/bin/sh
+PATH=/usr/sbin:$PATH
+case " $* " in *" -p "*) ;; *) bird -p "$@" || exec sleep infinity ;; esac
+exec bird "$@"
+)";
+
 class BirdStartup final : public Startup {
 public:
     HostSoftware host_software() const override { return {"bird", {}, "bird2"}; }
@@ -123,6 +130,8 @@ public:
         const auto config = bound_config(node);
         if (!config.empty() && !node.bound_file(default_config))
             setup.files[std::string(default_config)] = fmt::format("include \"{}\";\n", config);
+        if (start_by_cmd(node))
+            setup.files["/usr/local/sbin/bird"] = start_or_stay;
     }
 
     BootFindings start(const Node& node, const fs::path& folder, Script& script) const override {

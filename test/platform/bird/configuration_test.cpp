@@ -85,6 +85,10 @@ filter f {
     BOOST_TEST(outcome(config, "10.0.0.2", "10.9.0.0/24") == "accepts 9");
     BOOST_TEST(outcome(config, "10.0.0.2", "10.1.1.0/24") == "rejects 8");
     BOOST_TEST(outcome(config, "10.0.0.2", "10.1.0.0/16", "65002 1 2") == "rejects 10");
+    const auto by_flag = importing_by_f(R"(define OURS = [ 10.1.0.0/16 ];
+function is_ours() -> bool { if net ~ OURS then return true; return false; }
+filter f { bool ok = is_ours(); if !ok then reject; accept; })");
+    BOOST_TEST(outcome(by_flag, "10.0.0.2", "10.2.0.0/16") == "rejects 1");
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_known_is_a_doubt) {
@@ -92,6 +96,9 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_known_is_a_doubt) {
                              "function g() { g(); } filter f { g(); accept; }", "filter f { if * then; }",
                              "define A = A; filter f { if A then accept; reject; }"})
         EXPECT_CONTAINS(outcome(importing_by_f(text), "10.0.0.2", "10.0.0.0/8"), "?");
+    const auto rejected_anyway =
+        importing_by_f("filter f { if roa_check(r4) = ROA_INVALID then reject;\nreject; }");
+    BOOST_TEST(outcome(rejected_anyway, "10.0.0.2", "10.0.0.0/8") == "rejects 2");
 }
 
 BOOST_AUTO_TEST_CASE(templates_includes_and_pipes_are_followed) {
@@ -136,6 +143,7 @@ topology:
     mentions_it: {binds: [a.conf:/srv/rs.conf], cmd: echo bird -c /srv/rs.conf}
 )");
     folder.write("a.conf", "");
+    BOOST_CHECK_NO_THROW(folder.with_checks({"type: bgp_session, node: by_file, neighbor: 10.0.0.2"}));
     Strings found;
     for (const auto& node : topology::load(folder.path("lab.yml")).nodes)
         found.push_back(fmt::format("{}={}", node.name, platform::detect(node)->name()));

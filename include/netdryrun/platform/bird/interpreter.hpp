@@ -95,7 +95,10 @@ private:
     Flow flow_ = Flow::goes_on;
     Guard guard_;
     Value returned_;
+    const net::ConfigLine* last_miss_ = nullptr; // The cause of the latest test that has one.
     std::optional<Value> closest_match_; // The narrowest entry of a prefix set that the route has matched.
+    const net::ConfigLine *could_accept_ = nullptr, *could_reject_ = nullptr; // The first doubt of each kind.
+    int doubtful_returns_ = 0;                                                // In the function at hand.
     int depth_ = 0;
     std::size_t steps_ = 0;
 };
