@@ -91,7 +91,8 @@ private:
     bool is_link_address(const net::NodeState& node) const {
         const auto address = net::Address::parse(goal_.neighbor);
         return address && std::ranges::any_of(node.interfaces, [&](const net::Interface& interface) {
-                   return interface.has(*address) && (interface.name != "lo" || goal_.protocol == "bfd") &&
+                   return interface.has(*address) &&
+                          (!interface.name.starts_with("lo") || goal_.protocol == "bfd") &&
                           (goal_.protocol != "ospf6");
                });
     }

@@ -138,7 +138,7 @@ void CheckReader::require_driver(const CheckType& type, const Check& check, inpu
             fields.reject(
                 "node",
                 "no driver is known for node '{0}' (kind '{1}', image '{2}'); set nodes.{0}.driver to {3}",
-                name, node->kind, node->image, join(platform::driver_names(), " or "));
+                name, node->kind, node->image, "one of " + join(platform::driver_names()));
         else if (!driver->answers(query))
             fields.reject("type", "the {} driver of node '{}' cannot answer this {} check", driver->name(),
                           name, type.name);

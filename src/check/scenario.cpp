@@ -159,7 +159,10 @@ private:
         return node + " down";
     }
 
-    static bool can_be_halted(const topology::Node& node) {
+    bool can_be_halted(const topology::Node& node) const {
+        if (const auto* driver = file_.lab.platform_of(node.name);
+            driver && driver->routes() && !driver->control())
+            return false;
         return platform::is_linux(node) || node.is_bridge();
     }
 

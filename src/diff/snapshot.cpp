@@ -116,7 +116,7 @@ private:
 };
 
 bool names_a_family(std::string_view word) {
-    return word == "evpn" || word == Gap::traffic || word.starts_with("view-") ||
+    return word == "evpn" || word == "communities" || word == Gap::traffic || word.starts_with("view-") ||
            ((word.starts_with("ipv4-") || word.starts_with("ipv6-")) && word.substr(5) != "unicast");
 }
 

@@ -86,7 +86,10 @@ private:
             const auto& own = known ? *known : platform::plain_host();
             if (own.routes() ? !own.answers(net::ConfigurationQuery())
                              : !platform::is_linux(node) && !node.is_bridge())
-                reading.state.unreadable.emplace(node.name, "its configuration is not understood");
+                reading.state.unreadable.emplace(
+                    node.name, own.routes()
+                                   ? fmt::format("the {} driver does not read configurations", own.name())
+                                   : "its configuration is not understood");
             for (const auto& query : explain::Survey::queries())
                 if (!node.is_bridge() && own.answers(query))
                     questions.push_back({node.name, query});

@@ -1,15 +1,21 @@
 #include "netdryrun/platform/table.hpp"
 
 #include "netdryrun/platform/bird/bird.hpp"
+#include "netdryrun/platform/cumulus/cumulus.hpp"
+#include "netdryrun/platform/eos/eos.hpp"
 #include "netdryrun/platform/frr/frr.hpp"
+#include "netdryrun/platform/junos/junos.hpp"
 #include "netdryrun/platform/linux/linux.hpp"
+#include "netdryrun/platform/sonic/sonic.hpp"
 #include "netdryrun/platform/srlinux/srlinux.hpp"
+#include "netdryrun/platform/vyos/vyos.hpp"
 
 namespace netdryrun::platform {
 
 const std::vector<const Platform*>& all_platforms() {
-    static const std::vector platforms{&srlinux::platform(), &bird::platform(), &frr::platform(),
-                                       &plain_host()};
+    static const std::vector platforms{&eos::platform(),   &junos::platform(), &srlinux::platform(),
+                                       &sonic::platform(), &vyos::platform(),  &cumulus::platform(),
+                                       &bird::platform(),  &frr::platform(),   &plain_host()};
     return platforms;
 }
 

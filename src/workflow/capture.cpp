@@ -65,6 +65,8 @@ diff::Snapshot snapshot_of(engine::Rest rest, const engine::LiveLab& lab, const 
             diff::normalize(router, lab.topology(), node);
             for (const auto& family : router.unread_tables)
                 snapshot.gaps.push_back({node.name, family, "only IPv4 and IPv6 unicast are read"});
+            for (const auto& [detail, reason] : router.unread_details)
+                snapshot.gaps.push_back({node.name, detail, reason});
         }
     }
     for (const auto& gap : snapshot.gaps)

@@ -20,6 +20,18 @@ bool has_own_kernel(const topology::Node& node) {
            !node.network_mode.starts_with("container:");
 }
 
+void warn_of_limits(const topology::Node& router, const platform::Platform& own, diff::Snapshot& snapshot) {
+    Strings parts;
+    if (!own.answers(net::ConfigurationQuery()))
+        parts.emplace_back("its safeguards (passwords, TTL security, prefix limits)");
+    if (!platform::is_linux(router))
+        parts.emplace_back("traffic from and to its own addresses");
+    if (!parts.empty())
+        snapshot.warnings.push_back(
+            {"not_compared", router.name,
+             fmt::format("the {} driver cannot compare {}", own.name(), join(parts, ", nor "))});
+}
+
 void note_neighbors(const topology::Topology& topology, const net::LabState& state,
                     diff::Snapshot& snapshot) {
     std::set<diff::Place> places;
@@ -96,8 +108,12 @@ Task<> read_evpn(engine::LiveLab& lab, diff::Snapshot& snapshot, const Strings& 
 Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings excluded) {
     net::Questions questions;
     for (const auto& node : lab.topology().nodes) {
-        if (snapshot.routers.contains(node.name))
-            questions.push_back({node.name, net::ConfigurationQuery()});
+        if (snapshot.routers.contains(node.name)) {
+            const auto& own = *lab.platforms().at(node.name);
+            if (own.answers(net::ConfigurationQuery()))
+                questions.push_back({node.name, net::ConfigurationQuery()});
+            warn_of_limits(node, own, snapshot);
+        }
         if (has_own_kernel(node) && !snapshot.is_blind_to(node.name))
             for (const net::Query& query :
                  {net::Query(net::KernelRoutingQuery()), net::Query(net::KernelQuery{.with_filters = false}),

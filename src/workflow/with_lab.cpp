@@ -1,6 +1,7 @@
 #include "netdryrun/workflow/with_lab.hpp"
 
 #include "netdryrun/process/thread.hpp"
+#include "netdryrun/workflow/image_starts.hpp"
 #include "netdryrun/workflow/missing_software.hpp"
 #include "netdryrun/workflow/software.hpp"
 #include "netdryrun/workflow/tested.hpp"
@@ -111,6 +112,7 @@ private:
             progress_.enter("running setup commands");
             co_await lab_->run_setup(boot_, stop_);
         }
+        co_await await_image_starts(*lab_, boot_, stop_);
     }
 
     void require_lab_clock(const std::string& obstacle) const {

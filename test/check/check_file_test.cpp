@@ -1,3 +1,4 @@
+#include "netdryrun/platform/table.hpp"
 #include "support/expect.hpp"
 #include "support/files.hpp"
 
@@ -165,7 +166,8 @@ BOOST_AUTO_TEST_CASE(a_driver_is_needed_only_where_a_check_uses_one) {
     BOOST_TEST(file.lab.platform_of("s1")->name() == "srlinux");
     BOOST_TEST(!file.lab.platform_of("e1"));
     for (const auto* keys : {"type: route, node: h1, prefix: ::/0", "type: ping, node: e1, target: 1.1.1.1"})
-        EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }), ".driver to bird or frr or srlinux");
+        EXPECT_CONTAINS(error_of([&] { with_checks({keys}); }),
+                        ".driver to one of " + join(platform::driver_names()));
     BOOST_TEST(with_checks({"type: route, node: h1, prefix: ::/0"}, "nodes: {h1: {driver: FRR}}")
                    .lab.platform_of("h1")
                    ->name() == "frr");
@@ -186,8 +188,7 @@ BOOST_AUTO_TEST_CASE(setup_is_one_line_or_a_list_of_them) {
 
 BOOST_AUTO_TEST_CASE(what_a_platform_cannot_answer_is_refused) {
     for (const std::string keys :
-         {"adjacency, protocol: ospf, interface: e1", "route, prefix: ::/0, min_next_hops: 2",
-          "bgp_prefixes, neighbor: '*', only: []", "bgp_advertised, neighbor: 1.1.1.1, max: 1",
+         {"adjacency, protocol: bfd, interface: e1", "bgp_advertised, neighbor: '*', afi: evpn, max: 1",
           "path, target: 1.1.1.1", "ping, target: 1.1.1.1, size: 99", "connect, target: 1.1.1.1, port: 1",
           "evpn, vni: 1"})
         EXPECT_CONTAINS(error_of([&] { with_checks({"node: s1, type: " + keys}); }),

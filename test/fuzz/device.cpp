@@ -1,5 +1,6 @@
 // The input is a device's replies, in order, with form feeds between them. Or it is `$ COMMAND` and, on the
 // lines below, the one reply that differs from a recorded router's, which takes it past all earlier parsers.
+#include "netdryrun/platform/table.hpp"
 #include "support/files.hpp"
 #include "support/recorded.hpp"
 
@@ -83,11 +84,30 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         net::KernelQuery{},
         net::KernelRoutingQuery{},
         net::EvpnRoutesQuery{},
-        net::RecipientsQuery{"default", {}}};
-    for (const auto* each : platform::all_platforms())
+        net::RecipientsQuery{"default", {}},
+        net::PrefixCountQuery{{"default", "10.0.100.2"}, "ipv4-unicast"},
+        net::PrefixListQuery{{"default", "eth1"}, "ipv4-unicast"},
+        net::PrefixListQuery{{"default", "10.0.100.2"}, "ipv4-unicast", net::Direction::advertised},
+        net::NextHopsQuery{{"default", *net::Prefix::parse("192.168.20.0/24"), "bgp", true}},
+        net::PathQuery{"default", *net::Prefix::parse("192.168.20.0/24"), true},
+        net::PingQuery{.vrf = "red", .target = *net::Address::parse("10.0.0.2"), .count = 5},
+        net::AdjacencyQuery{"default", "ospf", "eth1"},
+        net::AdjacencyQuery{"default", "ospf6"},
+        net::AdjacencyQuery{"default", "isis"},
+        net::AdjacencyQuery{"default", "bfd"},
+        net::RouterNamesQuery{}};
+    for (const auto* each : platform::all_platforms()) {
         for (const auto& query : queries)
             attempt({data, size}, [&](const auto& device) {
                 test::read_state(*each, query, device, test::recorded_daemons);
             });
+        if (const auto* start = each->image_start())
+            attempt({data, size}, [&](const auto& device) {
+                platform::Script script;
+                while (const auto command =
+                           script.advance([&](platform::Script& own) { start->review({}, own); }))
+                    script.answer(device(command->str()));
+            });
+    }
     return 0;
 }

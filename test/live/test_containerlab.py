@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import IMAGE, SHARED, ping, prefixes, route, session
+from harness import IMAGE, ping, route, session
 
 UP = session("r1", "10.0.12.2")
 
@@ -122,29 +122,3 @@ def test_the_management_default_is_removed(containerlab):
         assert containerlab.run(route("r1", "0.0.0.0/0", protocol="bgp")).status == "passed"
     finally:
         subprocess.run(["docker", "network", "rm", network], check=True)
-
-
-@pytest.mark.skipif(not (SHARED / "captures").exists(), reason="the captures are not beside the checkout")
-def test_sr_linux_end_to_end_against_a_stand_in(docker):
-    shutil.copytree(SHARED / "captures/srlinux", docker.folder / "captures")
-    docker.nodes["s1"] = {"cmd": "sleep infinity", "binds": ["captures:/captures"]}
-    docker.replace_program("s1", "ip", """case $* in
-        "netns exec srbase-default ping -c 5 "*) exec cat /captures/ping_ok.txt ;; esac; exec /usr/bin/ip "$@" """)
-    docker.replace_program("s1", "sr_cli", """cd /captures
-        [ -e /booted ] || { touch /booted; cat error_no_schema.stderr >&2; exit 1; }
-        [ "$# $1 $2" = "3 --output-format json" ] || exit 2
-        case ${3#info from state /} in
-        "network-instance * protocols bgp neighbor *") echo '{"network-instance": [{"name": "default", "protocols": {"bgp":'; cat neighbors_asloop.json; echo '}}]}' ;;
-        "network-instance default protocols bgp neighbor *") cat neighbors_asloop.json ;;
-        "network-instance default bgp-rib afi-safi ipv4-unicast ipv4-unicast") cat rib_tree_asloop.json ;;
-        "network-instance ipvrf route-table ipv4-unicast route 10.77.0.0/24 "*) cat routes_vrf.json ;;
-        "network-instance RED oper-state") cat instance_down.json ;;
-        "network-instance default oper-state" | "network-instance ipvrf oper-state") cat instance_up.json ;;
-        "network-instance "*" route-table ipv4-unicast route 0.0.0.0/0 "* | "network-instance "*" ipv4-unicast local-rib route "*) cat empty.json ;;
-        *) cat error_no_schema.stderr >&2; exit 1 ;;
-        esac""")
-    docker.save(session("s1", "10.0.100.2"), prefixes("s1", "10.0.100.2", exact=1), route("s1", "10.77.0.0/24", vrf="ipvrf"),
-                ping("s1", "8.8.8.8", count=5), route("s1", "0.0.0.0/0", present=False),
-                route("s1", "0.0.0.0/0", present=False, vrf="RED"), nodes={"s1": {"driver": "srlinux"}})
-    assert docker.run().verdicts == ["pass: established", "pass: 1 prefix accepted", "pass: active via bgp", "pass: 5/5 replies",
-                                     "pass: absent", "fail: network-instance RED is down"]

@@ -16,10 +16,17 @@ topology:
     r2: {kind: linux, image: frrouting/frr}
     s1: {kind: nokia_srlinux}
     h1: {kind: linux, image: alpine}
-    e1: {kind: ceos}
+    e1: {kind: cisco_xrd}
   links:
     - endpoints: [r1:eth1, r2:eth1]
 )";
+
+/// A router r1 with these keys, linked to an FRR router.
+inline std::string topology_with(std::string_view keys) {
+    return fmt::format("{{name: unit, topology: {{nodes: {{r1: {{{}}}, r2: {{kind: frr}}}}, "
+                       "links: [{{endpoints: ['r1:eth1', 'r2:eth1']}}]}}}}",
+                       keys);
+}
 
 /// A temporary folder with a topology in `lab.yml`.
 class LabFolder {

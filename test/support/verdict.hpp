@@ -6,8 +6,9 @@
 namespace netdryrun::test {
 
 /// One sample of one check, as "pass: detail", "fail: detail" or "unready: reason".
-inline std::string sample(const std::string& check_text, const Device& device) {
-    const auto file = LabFolder().with_checks({check_text});
+inline std::string sample(const std::string& check_text, const Device& device,
+                          std::string_view topology = mixed_topology) {
+    const auto file = LabFolder(topology).with_checks({check_text});
     const auto& check = file.checks.front();
     try {
         const auto finding = evaluate(file, check, device);
@@ -15,6 +16,11 @@ inline std::string sample(const std::string& check_text, const Device& device) {
     } catch (const platform::Unready& unready) {
         return std::string("unready: ") + unready.what();
     }
+}
+
+/// Likewise on a router that has these keys in its topology.
+inline std::string sample_on(std::string_view node, const std::string& keys, const Device& device) {
+    return sample("node: r1, " + keys, device, topology_with(node));
 }
 
 } // namespace netdryrun::test

@@ -113,7 +113,7 @@ struct CommandQuery {
 /// `table_version`. It is asked often, so it must be cheap however large the tables are.
 struct ActivityQuery {};
 
-/// All of `vrfs`, and `unread_tables`; or else `too_large`.
+/// All of `vrfs`, `unread_tables` and `unread_details`; or else `too_large`.
 struct TablesQuery {};
 
 /// Adds the address to `unrouted` if no active route covers it.

@@ -45,7 +45,8 @@ struct NodeState {
 
     std::map<std::string, Table> vrfs;
     std::set<std::string> unread_tables; ///< Address families and BGP views in use, but not in `vrfs`.
-    std::string too_large;               ///< Why `vrfs` was not read, if a table is past the limit.
+    std::map<std::string, std::string> unread_details; ///< Why `vrfs` lacks one, such as `communities`.
+    std::string too_large; ///< Why `vrfs` was not read, if a table is past the limit.
     std::set<std::pair<std::string, Address>> unrouted; ///< In a VRF, an address that no route leads to.
     std::set<Prefix> originated;
     std::set<std::string> recipients;           ///< The neighbors to which a prefix is advertised.

@@ -3,6 +3,7 @@
 #include "netdryrun/net/query.hpp"
 #include "netdryrun/platform/control.hpp"
 #include "netdryrun/platform/dialogue.hpp"
+#include "netdryrun/platform/image_start.hpp"
 #include "netdryrun/platform/mistake.hpp"
 #include "netdryrun/platform/startup.hpp"
 
@@ -55,28 +56,37 @@ public:
     /// Throws Unready if the node gives no usable state.
     virtual bool read(const net::Query& query, Dialogue& dialogue, net::NodeState& state) const = 0;
 
-    /// Null if only its image can start it, and nothing is known about how that goes.
+    /// Null if only its image can start it.
     virtual const Startup* startup() const { return nullptr; }
+    /// For such a one. Null if the deploy waits for it, and nothing is known about what it refused.
+    virtual const ImageStart* image_start() const { return nullptr; }
     /// Null if it can only be read.
     virtual const Control* control() const { return nullptr; }
     /// Null if no lab can be made from its configurations.
     virtual const Importer* importer() const { return nullptr; }
 };
 
-/// A platform that answers just those queries for which `Reader` has a call operator.
+/// A platform that answers just those queries for which `Reader` has a call operator. A static
+/// `Reader::covers` can rule out some queries of a type.
 template <class Reader>
 class PlatformReadBy : public Platform {
 public:
     bool answers(const net::Query& query) const final {
-        return std::visit([]<class Query>(const Query&) { return std::invocable<Reader, Query>; }, query);
+        const auto is_covered = []<class Query>(const Query& asked) -> bool {
+            if constexpr (requires { Reader::covers(asked); })
+                return Reader::covers(asked);
+            else
+                return std::invocable<Reader, Query>;
+        };
+        return std::visit(is_covered, query);
     }
 
     bool read(const net::Query& query, Dialogue& dialogue, net::NodeState& state) const final {
         const auto ask = [&]<class Query>(const Query& asked) -> bool {
             if constexpr (std::invocable<Reader, Query>)
-                return Reader(dialogue, state)(asked);
-            else
-                throw Unready("the {} driver cannot tell that", name());
+                if (answers(query))
+                    return Reader(dialogue, state)(asked);
+            throw Unready("the {} driver cannot tell that", name());
         };
         return std::visit(ask, query);
     }

@@ -71,8 +71,6 @@ bool Reader::operator()(const net::ActivityQuery& /*query*/) {
 }
 
 bool Reader::operator()(const net::AdjacencyQuery& query) {
-    if (query.protocol == "isis")
-        throw Unready("BIRD has no IS-IS");
     const auto* router = overview();
     if (!router)
         return false;

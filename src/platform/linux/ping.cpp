@@ -39,25 +39,6 @@ bool says_no_route(std::string_view errors) {
     return false;
 }
 
-// The exit status cannot tell "unreachable" from "did not run", so the text decides.
-net::PingResult parse_ping(const Reply& reply, const net::PingQuery& query) {
-    if (valid_utf8(reply.output).size() != reply.output.size())
-        throw Unready("ping printed something that is not text");
-    for (const auto line : lines(reply.output)) {
-        const auto parts = words(line);
-        if (parts.size() < 5 || parts[2] != "transmitted," || !contains(line, "packet loss"))
-            continue;
-        const auto sent = to_number<std::uint64_t>(parts[0]), replies = to_number<std::uint64_t>(parts[3]);
-        if (sent != query.count || !replies || reply.status > 1)
-            throw Unready("ping did not finish: {}", one_line(line));
-        return {*sent, *replies, ""};
-    }
-    const bool gave_up = (reply.status == 1 || reply.status == 2) && !contains(reply.output, "bytes from");
-    if (gave_up && says_no_route(reply.errors))
-        return {0, 0, fmt::format("no route: {}", trim(split(reply.complaint(), ':').back()))};
-    throw Unready("ping did not run: {}", reply.complaint());
-}
-
 Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table, const net::PingQuery& query,
                                    Dialogue& dialogue) {
     if (dialogue.facts().management_interface.empty())
@@ -89,10 +70,6 @@ Pending<bool> leaves_by_management(const Strings& launcher, const Strings& table
     return true;
 }
 
-net::PingResult not_sent_by_management() {
-    return {0, 0, "no route: not sent, as it would leave by the management interface"};
-}
-
 Pending<net::PingResult> ping_in_namespace(const Strings& launcher, const net::PingQuery& query,
                                            Dialogue& dialogue) {
     require_answerable(query);
@@ -118,6 +95,28 @@ Pending<net::PingResult> ping_in_vrf_device(const net::PingQuery& query, Dialogu
 }
 
 } // namespace
+
+net::PingResult parse_ping(const Reply& reply, const net::PingQuery& query) {
+    if (valid_utf8(reply.output).size() != reply.output.size())
+        throw Unready("ping printed something that is not text");
+    for (const auto line : lines(reply.output)) {
+        const auto parts = words(line);
+        if (parts.size() < 5 || parts[2] != "transmitted," || !contains(line, "packet loss"))
+            continue;
+        const auto sent = to_number<std::uint64_t>(parts[0]), replies = to_number<std::uint64_t>(parts[3]);
+        if (sent != query.count || !replies || reply.status > 1)
+            throw Unready("ping did not finish: {}", one_line(line));
+        return {*sent, *replies, ""};
+    }
+    const bool gave_up = (reply.status == 1 || reply.status == 2) && !contains(reply.output, "bytes from");
+    if (gave_up && says_no_route(reply.errors))
+        return {0, 0, fmt::format("no route: {}", trim(split(reply.complaint(), ':').back()))};
+    throw Unready("ping did not run: {}", reply.complaint());
+}
+
+net::PingResult not_sent_by_management() {
+    return {0, 0, "no route: not sent, as it would leave by the management interface"};
+}
 
 void require_answerable(const net::PingQuery& query) {
     static const auto mapped = *net::Prefix::parse("::ffff:0:0/96");

@@ -1,6 +1,7 @@
 #include "netdryrun/platform/srlinux/parse.hpp"
 
 #include "netdryrun/net/community.hpp"
+#include "netdryrun/platform/bgp_terms.hpp"
 
 namespace netdryrun::platform::srlinux::parse {
 namespace {
@@ -13,19 +14,14 @@ std::string protocol_name(const std::string& route_type) {
 }
 
 net::Session session_of(Json entry, const std::string& instance) {
-    const auto peer = entry.at("peer-address").text();
-    const auto parts = split(peer, '%');
-    net::Session session{.vrf = instance, .neighbor = peer, .state = lower(entry.at("session-state").text())};
-    session.remote_address = net::Address::parse(parts.front());
-    if (!session.remote_address)
-        not_understood("a neighbor has no address");
-    if (parts.size() > 1)
-        session.interface = parts.back();
-    else
-        session.neighbor = session.remote_address->str();
+    auto session = session_to(entry.at("peer-address").text());
+    session.vrf = instance;
+    session.state = read_session_state(entry.at("session-state").text());
     session.local_address =
         net::Address::parse(split(entry["transport"]["local-address"].text(), '%').front());
     session.remote_as = entry["peer-as"].number().value_or(0);
+    if (entry["local-as"].is_object()) // Older releases have a list.
+        session.local_as = entry["local-as"]["as-number"].number().value_or(0);
     session.updates_received = entry["received-messages"]["total-updates"].number().value_or(0);
     session.shut_down = entry["admin-state"].text() == "disable";
     session.advertisement_delay =
@@ -80,6 +76,27 @@ std::string as_path_of(Json set) {
     return join(parts, " ");
 }
 
+struct Received {
+    std::set<net::Prefix> live;
+    std::uint64_t counted_in_error = 0; ///< Looped and stale paths, which the session's counter includes.
+};
+
+Received received_from(const net::Session& session, const net::SessionFamily& family, Json rows) {
+    Received received;
+    for (const auto row : rows.items()) {
+        if (neighbor_of(row, "neighbor") != session.neighbor ||
+            row["invalid-reason"]["rejected-route"].is_true())
+            continue;
+        if (is_accepted(row) && !row["stale-route"].is_true())
+            received.live.insert(*row.at("prefix").prefix());
+        else
+            ++received.counted_in_error;
+    }
+    if (family.accepted > 0 && received.live.empty() && received.counted_in_error == 0)
+        throw Unready("the RIB has no path from {}, although its counter has", session.neighbor);
+    return received;
+}
+
 } // namespace
 
 Json descend(Json answer, const Strings& path) {
@@ -101,6 +118,30 @@ Json descend(Json answer, const Strings& path) {
     return part;
 }
 
+Instances instances(Json answer) {
+    Instances result;
+    for (const auto instance : (answer.is_empty_object() ? Json() : answer.at("network-instance")).items())
+        result.emplace(instance_name(instance.at("name")), instance);
+    return result;
+}
+
+std::string instance_name(Json name) {
+    if (!is_plain_name(name.text(), "-_.")) // It goes into later commands.
+        not_understood("a network-instance is named " + name.text());
+    return name.text();
+}
+
+std::string subinterface_name(const std::string& name) {
+    const bool is_kernels =
+        name.size() > 1 && name[0] == 'e' && std::isdigit(static_cast<unsigned char>(name[1])) != 0;
+    const auto full = is_kernels ? "ethernet-" + replace_all(name.substr(1), "-", "/") : name;
+    return full.starts_with("ethernet-") && !contains(full, ".") ? full + ".0" : full;
+}
+
+std::string neighbor_of(Json row, std::string_view key) {
+    return session_to(row.at(key).text()).neighbor;
+}
+
 net::Sessions sessions(Json neighbors, const std::string& instance) {
     net::Sessions result;
     for (const auto entry : neighbors.items())
@@ -108,21 +149,18 @@ net::Sessions sessions(Json neighbors, const std::string& instance) {
     return result;
 }
 
-net::Routes routes(Json rows, const net::Prefix& prefix) {
-    net::Routes result;
-    for (const auto row : rows.items()) {
-        if (row.at(prefix.is_v6() ? "ipv6-prefix" : "ipv4-prefix").prefix() != prefix)
-            continue;
-        net::Route route{.protocol = protocol_name(lower(row.at("route-type").text()))};
-        const auto fib = row["fib-programming"];
-        if (!row.at("active").is_true())
-            route.inactive_because = "not selected";
-        else if (fib["suppressed"].is_true() ||
-                 !is_one_of(fib["pending-operation-type"].text(), {"", "none"}) ||
-                 !is_one_of(fib["last-failed-operation-type"].text(), {"", "none"}))
-            route.inactive_because = "selected, not installed";
-        result.push_back(std::move(route));
-    }
+net::Prefix prefix_of(Json row, bool is_v6) {
+    return *row.at(is_v6 ? "ipv6-prefix" : "ipv4-prefix").prefix();
+}
+
+net::Route route(Json row) {
+    net::Route result{.protocol = protocol_name(lower(row.at("route-type").text()))};
+    const auto fib = row["fib-programming"];
+    if (!row.at("active").is_true())
+        result.inactive_because = "not selected";
+    else if (fib["suppressed"].is_true() || !is_one_of(fib["pending-operation-type"].text(), {"", "none"}) ||
+             !is_one_of(fib["last-failed-operation-type"].text(), {"", "none"}))
+        result.inactive_because = "selected, not installed";
     return result;
 }
 
@@ -133,7 +171,7 @@ bool is_accepted(Json row) {
 }
 
 net::Path path(Json row) {
-    net::Path result{.from = row.at("neighbor").text(),
+    net::Path result{.from = neighbor_of(row, "neighbor"),
                      .best = row.at("best-route").is_true(),
                      .multipath = row["used-route"].is_true(),
                      .usable = row.at("valid-route").is_true(),
@@ -151,28 +189,32 @@ void read_attributes(Json set, net::Path& path) {
     if (!next_hop)
         not_understood("a path's next hop is no address");
     path.next_hops.push_back(*next_hop);
+    if (set["origin"])
+        path.other_attributes["origin"] = set["origin"].text();
+    std::set<std::string> extended;
+    for (const auto item : set["communities"]["ext-community"].items())
+        extended.insert(item.text());
+    if (!extended.empty())
+        path.other_attributes["extended_communities"] = fmt::format("{}", fmt::join(extended, " "));
     for (const auto* key : {"community", "large-community"})
         for (const auto item : set["communities"][key].items())
             path.communities.insert(net::normalize_community(item.text()).value_or(item.text()));
 }
 
 std::uint64_t accepted_prefixes(const net::Session& session, const net::SessionFamily& family, Json rows) {
-    std::set<std::string> live;
-    std::uint64_t counted_in_error = 0;
-    for (const auto row : rows.items()) {
-        if (row.at("neighbor").text() != session.neighbor ||
-            row["invalid-reason"]["rejected-route"].is_true())
-            continue;
-        if (is_accepted(row) && !row["stale-route"].is_true())
-            live.insert(row.at("prefix").text());
-        else
-            ++counted_in_error;
-    }
-    if (live.empty() && counted_in_error == 0)
-        throw Unready("the RIB has no path from {}, although its counter has", session.neighbor);
+    const auto [live, counted_in_error] = received_from(session, family, rows);
     if (family.add_path || counted_in_error > family.accepted)
         return live.size();
     return std::max<std::uint64_t>(live.size(), family.accepted - counted_in_error);
+}
+
+std::set<net::Prefix> listed_prefixes(const net::Session& session, const net::SessionFamily& family,
+                                      Json rows) {
+    auto live = received_from(session, family, rows).live;
+    if (const auto count = accepted_prefixes(session, family, rows); count > live.size())
+        throw Unready("it counted {} from {}, and then listed {}", counted(count, "path"), session.neighbor,
+                      live.size());
+    return live;
 }
 
 } // namespace netdryrun::platform::srlinux::parse

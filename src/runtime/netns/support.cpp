@@ -38,7 +38,8 @@ bool has_no_bearing(std::string_view key) {
 
 void refuse_in_node(const platform::LabDefinition& definition, const topology::Node& node, bool has_image,
                     const std::function<void(input::Position, std::string)>& refuse) {
-    if (!platform::is_linux(node) && node.kind != "bridge") {
+    const auto* named = platform::detect(node);
+    if ((!platform::is_linux(node) && node.kind != "bridge") || (named && named->image_start())) {
         refuse(node.position, fmt::format("kind '{}' (node {})", node.kind, node.name));
         return;
     }

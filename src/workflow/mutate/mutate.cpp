@@ -121,6 +121,11 @@ private:
         if (result_.original.status != report::Status::passed)
             throw Error("the lab must pass before any mistake is made in it: {}", result_.original.outcome());
         note_gaps(original_);
+        for (const auto& [node, own] : file_.lab.platforms)
+            if (own->routes() && own->mistakes(file_.lab.topology, *file_.lab.topology.find(node)).empty())
+                result_.original.warnings.push_back(
+                    {"not_mutated", node,
+                     fmt::format("the {} driver found no mistake to make in its files", own->name())});
     }
 
     Task<> keep_original(diff::Snapshot snapshot) {

@@ -32,6 +32,12 @@ bool learns_nothing(const net::NodeState& router) {
     return router.sessions.empty();
 }
 
+bool may_have_neighbors(const net::IgpState& igp, const net::AdjacencyQuery& query) {
+    return std::ranges::any_of(igp.neighbors, [&](const net::IgpNeighbor& neighbor) {
+        return neighbor.protocol == query.protocol && (neighbor.vrf.empty() || neighbor.vrf == query.vrf);
+    });
+}
+
 // An interface says enough if one router is on it, and a router ID that is not configured may change.
 Survey::Check adjacency_check(const net::AdjacencyQuery& query, const net::IgpNeighbor& neighbor,
                               const net::IgpState& igp) {
@@ -75,7 +81,8 @@ public:
         for (const auto& protocol : protocols) {
             for (const auto& entry : router.vrfs) {
                 const net::AdjacencyQuery query{entry.first, protocol, ""};
-                co_await add_adjacencies(query);
+                if (may_have_neighbors(active.igp, query))
+                    co_await add_adjacencies(query);
             }
         }
 
@@ -91,6 +98,8 @@ public:
         }
 
         begin("VNIs");
+        if (!lab_.platforms().at(node_)->answers(all_vnis) && !router.unread_tables.contains("evpn"))
+            co_return;
         const auto evpn = co_await ask(all_vnis, "VNIs");
         for (const auto& [number, vni] : evpn.vnis) {
             if (vni.down_because.empty())
@@ -130,12 +139,11 @@ private:
     void begin(std::string heading) { survey.sections.push_back({node_, std::move(heading), {}}); }
     void add(Survey::Check check) { survey.sections.back().checks.push_back(std::move(check)); }
 
-    // Empty if the node has no such thing, or cannot be read.
+    // Empty if the node cannot be read, or its platform cannot tell.
     Task<net::NodeState> ask(const net::Query& query, const char* what) {
         const net::Questions questions{{node_, query}};
         engine::Reading reading;
-        if (lab_.platforms().at(node_)->answers(query))
-            co_await lab_.read(questions, reading);
+        co_await lab_.read(questions, reading);
         if (reading.state.unreadable.empty())
             co_return reading.state.of(node_);
         survey.left_out.push_back(

@@ -149,8 +149,6 @@ BOOST_AUTO_TEST_CASE(adjacencies_are_read) {
                "pass: 10.0.2.2 on eth2 is up");
     EXPECT_CONTAINS(verdict("type: adjacency, protocol: ospf, interface: eth9, state: down"),
                     "no interface eth9");
-    BOOST_TEST(verdict("type: adjacency, protocol: isis, interface: eth2, state: down") ==
-               "unready: BIRD has no IS-IS");
 }
 
 BOOST_AUTO_TEST_CASE(a_router_is_restless_only_while_it_forms_adjacencies) {

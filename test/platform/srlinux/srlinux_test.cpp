@@ -1,29 +1,36 @@
 // Against output that other projects recorded from real SR Linux, where that is at hand.
 #include "netdryrun/platform/table.hpp"
-#include "support/expect.hpp"
-#include "support/verdict.hpp"
+#include "support/captures.hpp"
 
 using namespace netdryrun;
 
 namespace {
 
-fs::path capture_folder() {
-    return test::source_folder() / "../shared/captures/srlinux";
-}
-
-boost::test_tools::assertion_result has_captures(boost::unit_test::test_unit_id /*test*/) {
-    boost::test_tools::assertion_result result(fs::exists(capture_folder()));
-    result.message() << "there is no " << capture_folder().string();
-    return result;
-}
-
 platform::Reply capture(const std::string& name) {
-    const auto text = read_file(capture_folder() / name);
-    return name.ends_with(".stderr") ? test::prints("", 1, text) : test::prints(text);
+    return test::captured("srlinux/" + name);
 }
 
 platform::Reply edited(const std::string& name, std::string_view from, std::string_view to) {
-    return test::prints(replace_all(capture(name).output, from, to));
+    return test::edited(capture(name), from, to);
+}
+
+// What follows has no capture from sr_cli. Its shape is that of the YANG model, and of the JSON-RPC capture.
+platform::Reply in_all_instances(const std::string& protocol, const std::string& instances) {
+    return test::prints(fmt::format(
+        R"({{"network-instance": [{{"name": "default", "protocols": {{"{}": {{"instance": [{}]}}}}}}]}})",
+        protocol, instances));
+}
+
+test::Answers srl_next_hops() {
+    return {{"next-hop-group *", test::prints(R"({"next-hop-group": [
+                {"index": "262771629", "next-hop": [{"next-hop": "1", "resolved": "true"}, {"next-hop": "3", "resolved": "false"}]},
+                {"index": "262771623", "next-hop": [{"next-hop": "2", "resolved": "not-applicable"}]}]})")},
+            {"next-hop *", test::prints(R"({"next-hop": [
+                {"index": "1", "type": "indirect", "ip-address": "10.1.0.2",
+                 "indirect": {"resolving-route": {"next-hop-group": "262771623", "route-type": "local"}}},
+                {"index": "2", "type": "direct", "ip-address": "10.1.0.1", "subinterface": "ethernet-1/1.0"},
+                {"index": "3", "type": "indirect", "ip-address": "10.9.9.9"}]})")},
+            {"ipvrf route-table", capture("routes_vrf.json")}};
 }
 
 std::string on_srl(const std::string& keys, std::vector<std::pair<std::string, platform::Reply>> script) {
@@ -39,7 +46,7 @@ std::string on_srl(const std::string& keys, std::vector<std::pair<std::string, p
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(srlinux_driver, *boost::unit_test::precondition(has_captures))
+BOOST_AUTO_TEST_SUITE(srlinux_driver, *boost::unit_test::precondition(test::has_captures))
 
 BOOST_AUTO_TEST_CASE(sessions_in_both_nestings) {
     const auto session = [](const std::string& keys, const char* name) {
@@ -153,6 +160,56 @@ BOOST_AUTO_TEST_CASE(pings_run_in_the_instances_namespace) {
     BOOST_TEST(on_srl("type: ping, target: 8.8.8.8, count: 5",
                       {{"ip netns exec srbase-default ping -c 5", capture("ping_ok.txt")}}) ==
                "pass: 5/5 replies");
+}
+
+BOOST_AUTO_TEST_CASE(lists_of_what_is_accepted_and_advertised) {
+    const test::Answers answers{{"bgp neighbor", capture("neighbors_asloop.json")},
+                                {"bgp-rib", capture("rib_tree_asloop.json")}};
+    BOOST_TEST(on_srl("type: bgp_prefixes, neighbor: 10.0.100.2, only: 192.168.20.0/24", answers) ==
+               "pass: 1 prefix accepted");
+    BOOST_TEST(on_srl("type: bgp_advertised, neighbor: 10.0.100.2, never: 192.168.10.1/32", answers) ==
+               "fail: 2 prefixes advertised; not allowed: 192.168.10.1/32");
+    EXPECT_CONTAINS(on_srl("type: bgp_advertised, neighbor: 10.0.100.2, max: 0",
+                           {answers[0], {"bgp-rib", capture("empty.json")}}),
+                    "unready: ");
+}
+
+BOOST_AUTO_TEST_CASE(next_hops_are_resolved_to_neighbors) {
+    const std::string route = "type: route, vrf: ipvrf, min_next_hops: 1, prefix: ";
+    BOOST_TEST(on_srl(route + "10.77.0.0/24", srl_next_hops()) ==
+               "pass: active via bgp, with 1 next hop: 10.1.0.2%ethernet-1/1.0");
+    BOOST_TEST(on_srl(route + "10.1.0.0/30", srl_next_hops()) ==
+               "pass: active via connected, with 1 next hop: ethernet-1/1.0");
+    EXPECT_CONTAINS(on_srl(route + "10.99.0.0/24", srl_next_hops()), "unready: it refers to an entry");
+    auto circular = srl_next_hops();
+    circular[1].second = test::edited(circular[1].second, "262771623", "262771629");
+    EXPECT_CONTAINS(on_srl(route + "10.77.0.0/24", circular), "resolve through each other");
+}
+
+BOOST_AUTO_TEST_CASE(adjacencies) {
+    const test::Answers answers{
+        {"ospf instance * version", in_all_instances("ospf", R"({"name": "a", "version": "ospf-v2"})")},
+        {"ospf instance * area",
+         in_all_instances("ospf",
+                          R"({"name": "a", "area": [{"interface": [{"interface-name": "ethernet-1/1.0",
+             "neighbor": [{"router-id": "2.2.2.2", "address": "10.0.0.2", "adjacency-state": "full"}]}]}]})")},
+        {"isis instance * oper-state", in_all_instances("isis", R"({"name": "i", "oper-state": "up"})")},
+        {"isis instance * interface",
+         in_all_instances("isis", R"({"name": "i", "interface": [{"interface-name": "ethernet-1/2.0",
+             "adjacency": [{"neighbor-system-id": "0000.0000.0003", "neighbor-hostname": "r3", "state": "init"}]}]})")},
+        {"/bfd",
+         test::prints(
+             R"({"network-instance": [{"name": "default", "peer": [{"remote-address": "10.0.0.2", "session-state": "UP"}]}]})")},
+        {"default interface *", test::prints(R"({"interface": [{"name": "ethernet-1/2.0"}]})")}};
+    const std::string adjacency = "type: adjacency, protocol: ";
+    BOOST_TEST(on_srl(adjacency + "ospf, interface: e1-1", answers) == "pass: 2.2.2.2 on e1-1 is Full");
+    EXPECT_CONTAINS(on_srl(adjacency + "ospf, interface: e1-2, state: down", answers), "pass: ");
+    BOOST_TEST(on_srl(adjacency + "ospf, interface: e1-3, state: down", answers) ==
+               "fail: there is no interface e1-3");
+    BOOST_TEST(on_srl(adjacency + "ospf6, interface: e1-1, state: down", answers) ==
+               "unready: ospf6 is not running");
+    BOOST_TEST(on_srl(adjacency + "isis, neighbor: r3", answers) == "fail: r3 on ethernet-1/2.0 is Init");
+    BOOST_TEST(on_srl(adjacency + "bfd, neighbor: 10.0.0.2", answers) == "pass: 10.0.0.2 is Up");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -12,6 +12,8 @@ public:
     using linux_host::Reader::Reader;
     using linux_host::Reader::operator();
 
+    static bool covers(const net::AdjacencyQuery& query) { return query.protocol != "isis"; }
+
     bool operator()(const net::SessionQuery& query);
     bool operator()(const net::PrefixCountQuery& query);
     bool operator()(const net::PrefixListQuery& query);

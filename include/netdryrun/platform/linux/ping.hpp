@@ -8,6 +8,12 @@ namespace netdryrun::platform::linux_host {
 /// Throws Unready if no answer is possible, since silence would then prove nothing.
 void require_answerable(const net::PingQuery& query);
 
+/// What iputils or BusyBox printed. The exit status cannot tell "unreachable" from "did not run", so the text
+/// decides.
+net::PingResult parse_ping(const Reply& reply, const net::PingQuery& query);
+
+net::PingResult not_sent_by_management();
+
 /// Runs iputils or BusyBox ping behind `launcher`, such as `ip netns exec NAME`.
 Pending<net::PingResult> ping_with(const Strings& launcher, const net::PingQuery& query, Dialogue& dialogue);
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "netdryrun/net/state.hpp"
+#include "netdryrun/platform/dialogue.hpp"
+
+/// For platforms that list their tables in one piece.
+namespace netdryrun::platform {
+
+using VrfTables = std::map<std::string, net::Table>;
+
+void add_routes(net::Table& table, const net::Prefix& prefix, const net::Routes& routes);
+void add_paths(net::Table& table, const net::Prefix& prefix, const net::Paths& paths);
+
+/// Adds the paths of `more`.
+void add_paths(VrfTables& tables, const VrfTables& more);
+
+/// A `table_version`.
+std::string version_of_routes(const VrfTables& tables);
+
+/// The prefixes to which the session has brought a path that is not stale. Throws Unready if the table has
+/// fewer paths from it than its counter, as some would then be missing.
+std::set<net::Prefix> prefixes_from(const net::Session& session, const std::string& family,
+                                    const net::Table& table);
+
+/// Throws Unready if nothing is listed although the session's counter says that something was sent.
+std::set<net::Prefix> confirm_advertised(const net::SessionFamily& family, std::set<net::Prefix> listed);
+
+/// The address families in use that are not IPv4 or IPv6 unicast.
+std::set<std::string> other_families(const net::Sessions& sessions);
+
+inline std::string unicast_family(bool is_v6) {
+    return is_v6 ? "ipv6-unicast" : "ipv4-unicast";
+}
+
+} // namespace netdryrun::platform
