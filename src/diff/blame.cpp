@@ -25,7 +25,7 @@ Strings topics_of(const Change& change) {
         {"weight", {"weight"}},
         {"origin", {"origin", "redistribute"}},
         {"limited", {"mtu", "length"}},
-        {"filtered", {"tcp", "ipproto"}},
+        {"filtered", {"tcp", "udp", "ipproto"}},
         {"lost", {"drop", "reject", "prohibit", "blackhole", "rp_filter", "icmp"}}};
     switch (change.aspect) {
     case Aspect::session:

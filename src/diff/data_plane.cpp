@@ -203,10 +203,12 @@ private:
 std::string describe_delivery(const net::Delivery& delivery) {
     if (!delivery.is_delivered())
         return "no answer";
+    const auto outcome = [](bool is_answered) { return is_answered ? "answers" : "does not answer"; };
     return fmt::format(
-        "pings of {} bytes are answered{}, and TCP port {} {}", delivery.largest,
+        "pings of {} bytes are answered{}, TCP port {} {}, and UDP port {} {}", delivery.largest,
         delivery.smallest_lost == 0 ? "" : fmt::format(", those of {} are not", delivery.smallest_lost),
-        net::Delivery::tcp_port, delivery.has_tcp ? "answers" : "does not answer");
+        net::Delivery::tcp_port, outcome(delivery.has_tcp), net::Delivery::udp_port,
+        outcome(delivery.has_udp));
 }
 
 // Each side chose its own sizes, so only a loss that the other disproves counts.
@@ -216,7 +218,7 @@ const char* change_in_delivery(const net::Delivery& before, const net::Delivery&
     if (after.smallest_lost > 0 && after.smallest_lost <= before.largest &&
         (before.smallest_lost == 0 || after.smallest_lost < before.smallest_lost))
         return "limited";
-    return before.has_tcp && !after.has_tcp ? "filtered" : nullptr;
+    return (before.has_tcp && !after.has_tcp) || (before.has_udp && !after.has_udp) ? "filtered" : nullptr;
 }
 
 std::vector<std::pair<net::Prefix, net::Address>> samples_of(const Snapshot& before, const Snapshot& after) {

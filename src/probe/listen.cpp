@@ -6,10 +6,8 @@
 #include <cstring>
 #include <memory>
 
-#include <fcntl.h>
 #include <netinet/udp.h>
 #include <poll.h>
-#include <sys/un.h>
 
 namespace netdryrun::probe {
 namespace {
@@ -191,22 +189,15 @@ void start_listener(Options& options, const sockaddr* name, socklen_t size) {
     if (bind(control.get(), name, size) < 0) // Another has just started one.
         return;
     checked(::listen(control.get(), SOMAXCONN), "start a listener");
-    if (checked(fork(), "start a listener") > 0)
+    if (!go_into_background())
         return;
-    setsid();
-    // Whoever started it reads these to their end.
-    const int nowhere = checked(open("/dev/null", O_WRONLY), "start a listener");
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
     Listener(options).serve(control);
     _exit(0);
 }
 
 std::string ask_listener(Options& options, std::string_view request) {
-    // The name is abstract, and so belongs to the node's network namespace.
-    sockaddr_un address{.sun_family = AF_UNIX};
-    ("netdryrun " + options["protocol"] + " " + options["target"] + " " + options["port"])
-        .copy(&address.sun_path[1], sizeof address.sun_path - 1);
+    const auto address =
+        name_in_node("netdryrun " + options["protocol"] + " " + options["target"] + " " + options["port"]);
     const auto* name = reinterpret_cast<const sockaddr*>(&address);
     const auto message = std::string(request) + options["token"];
     for (const auto deadline = Clock::now() + 10s; Clock::now() < deadline; usleep(1000)) {

@@ -88,6 +88,23 @@ void forbid_fragments(const Socket& socket, bool is_v6) {
     }
 }
 
+sockaddr_un name_in_node(const std::string& name) {
+    sockaddr_un address{.sun_family = AF_UNIX};
+    name.copy(&address.sun_path[1], sizeof address.sun_path - 1);
+    return address;
+}
+
+bool go_into_background() {
+    if (checked(fork(), "start a listener") > 0)
+        return false;
+    setsid();
+    // Whoever started it reads these to their end.
+    const int nowhere = checked(open("/dev/null", O_WRONLY), "start a listener");
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    return true;
+}
+
 Answer& Answer::with(const char* key, std::string_view text) {
     std::string json = "\"";
     for (const char c : text)

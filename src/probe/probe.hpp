@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <netinet/in.h>
+#include <sys/un.h>
 #include <unistd.h>
 
 /// A small program that netdryrun copies into a node, for what the node's own tools may not be able to do.
@@ -90,6 +91,21 @@ std::uint16_t internet_checksum(std::string_view bytes);
 
 /// Its packets then leave whole or not at all, whatever path MTU the node has learned.
 void forbid_fragments(const Socket& socket, bool is_v6);
+
+/// An abstract name for a socket, which belongs to the node's network namespace.
+sockaddr_un name_in_node(const std::string& name);
+
+/// Forks. True in the child, which has let go of whoever started the probe.
+bool go_into_background();
+
+/// What a sweep's segments and datagrams come from.
+inline constexpr std::uint16_t sweep_port = 61443;
+
+/// Has the node answer sweeps at this UDP port for as long as it runs.
+void start_echo(std::uint16_t port);
+
+/// For a raw UDP socket.
+void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_port, std::uint16_t to_port);
 
 /// Builds a JSON object.
 class Answer {

@@ -1,4 +1,4 @@
-// Tries many flows at once, with pings of several sizes and the start of a TCP connection.
+// Tries many flows at once, with pings of several sizes, the start of a TCP connection and a datagram.
 #include "probe.hpp"
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 #include <netinet/icmp6.h>
 #include <netinet/ip_icmp.h>
 #include <netinet/tcp.h>
+#include <netinet/udp.h>
 #include <poll.h>
 #include <sys/random.h>
 
@@ -19,8 +20,7 @@ namespace {
 constexpr int tries = 3;
 constexpr auto wait_after_try = 300ms;
 constexpr std::size_t small_ping = 100;
-constexpr std::size_t tcp_opening = 0; // In place of a size.
-constexpr std::uint16_t own_port = 61443;
+constexpr std::size_t tcp_opening = 0, udp_datagram = 1; // In place of a size.
 
 std::vector<std::string> items_of(const std::string& list) {
     std::vector<std::string> items;
@@ -55,12 +55,27 @@ struct SweptFlow {
 
     std::size_t ip_header() const { return target.is_v6() ? 40 : 20; }
     int icmp() const { return target.is_v6() ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP; }
+    int protocol_of(std::size_t size) const {
+        return size == tcp_opening ? IPPROTO_TCP : size == udp_datagram ? IPPROTO_UDP : icmp();
+    }
+
+    // The pseudo headers of both families add up alike.
+    std::uint16_t checksum(char protocol, const std::string& packet) const {
+        return internet_checksum(std::string(source.bytes()).append(target.bytes()) +
+                                 std::string{0, protocol, 0, static_cast<char>(packet.size())} + packet);
+    }
+};
+
+struct Datagram {
+    udphdr header;
+    std::uint16_t sweep, flow;
 };
 
 class Sweep {
 public:
     explicit Sweep(Options& options)
-        : origin_(options), port_(static_cast<std::uint16_t>(std::stoi(options["port"]))) {
+        : origin_(options), tcp_port_(static_cast<std::uint16_t>(std::stoi(options["tcp"]))),
+          udp_port_(static_cast<std::uint16_t>(std::stoi(options["udp"]))) {
         checked(getrandom(&id_, sizeof id_, 0), "choose an id");
         for (const auto& pair : items_of(options["flows"]))
             flows_.push_back(
@@ -70,10 +85,12 @@ public:
     }
 
     std::string run() {
+        start_echo(udp_port_);
         for (auto& flow : flows_) {
             origin_.source = flow.source.str();
             if (socket_for(flow, flow.icmp()).is_open() && origin_.obstacle_to(flow.target).empty())
-                flow.awaited = sizes_.empty() ? std::set{small_ping} : std::set{small_ping, tcp_opening};
+                flow.awaited =
+                    sizes_.empty() ? std::set{small_ping} : std::set{small_ping, tcp_opening, udp_datagram};
         }
         exchange();
         for (auto& flow : flows_)
@@ -96,7 +113,9 @@ private:
             return entry->second;
         Socket socket(flow.source.family(), SOCK_RAW | SOCK_NONBLOCK, protocol);
         forbid_fragments(socket, flow.source.is_v6());
-        if (protocol != IPPROTO_TCP)
+        if (protocol == IPPROTO_UDP)
+            admit_only_datagrams(socket, flow.source.is_v6(), udp_port_, sweep_port);
+        else if (protocol != IPPROTO_TCP)
             admit_only_replies(socket, flow.source.is_v6());
         if (bind(socket.get(), flow.source.raw(), flow.source.size()) == 0)
             entry->second = std::move(socket);
@@ -124,8 +143,10 @@ private:
 
     void send(std::uint16_t number, std::size_t size) {
         auto& flow = flows_[number];
-        const auto packet = size == tcp_opening ? syn(flow, number) : echo_request(flow, number, size);
-        const auto& socket = socket_for(flow, size == tcp_opening ? IPPROTO_TCP : flow.icmp());
+        const auto packet = size == tcp_opening    ? syn(flow, number)
+                            : size == udp_datagram ? datagram(flow, number)
+                                                   : echo_request(flow, number, size);
+        const auto& socket = socket_for(flow, flow.protocol_of(size));
         if (sendto(socket.get(), packet.data(), packet.size(), 0, flow.target.raw(), flow.target.size()) >= 0)
             return;
         if (errno == EMSGSIZE || errno == EPERM || means_no_route(errno)) // EPERM is the node's own filter.
@@ -144,17 +165,24 @@ private:
 
     std::string syn(const SweptFlow& flow, std::uint16_t number) const {
         tcphdr header{};
-        header.th_sport = htons(own_port);
-        header.th_dport = htons(port_);
+        header.th_sport = htons(sweep_port);
+        header.th_dport = htons(tcp_port_);
         header.th_seq = htonl(std::uint32_t{id_} << 16U | number);
         header.th_off = sizeof header / 4;
         header.th_flags = TH_SYN;
         header.th_win = htons(UINT16_MAX);
-        // The pseudo headers of both families add up alike.
-        const auto pseudo_header = std::string(flow.source.bytes()).append(flow.target.bytes()) +
-                                   std::string{0, IPPROTO_TCP, 0, sizeof header};
-        header.th_sum = internet_checksum(pseudo_header + packet_of(header));
+        header.th_sum = flow.checksum(IPPROTO_TCP, packet_of(header));
         return packet_of(header);
+    }
+
+    std::string datagram(const SweptFlow& flow, std::uint16_t number) const {
+        Datagram datagram{.sweep = id_, .flow = number};
+        datagram.header.uh_sport = htons(sweep_port);
+        datagram.header.uh_dport = htons(udp_port_);
+        datagram.header.uh_ulen = htons(sizeof datagram);
+        const auto sum = flow.checksum(IPPROTO_UDP, packet_of(datagram));
+        datagram.header.uh_sum = sum == 0 ? UINT16_MAX : sum; // Zero would say that there is none.
+        return packet_of(datagram);
     }
 
     void receive(std::chrono::milliseconds wait) {
@@ -175,8 +203,11 @@ private:
         if (protocol == IPPROTO_TCP) {
             const auto header = header_at<tcphdr>(packet, 0);
             const auto answered = ntohl(header.th_ack) - 1;
-            if (header.th_dport == htons(own_port) && answered >> 16U == id_)
+            if (header.th_dport == htons(sweep_port) && answered >> 16U == id_)
                 credit(answered & UINT16_MAX, sender, tcp_opening);
+        } else if (protocol == IPPROTO_UDP) {
+            if (const auto datagram = header_at<Datagram>(packet, 0); datagram.sweep == id_)
+                credit(datagram.flow, sender, udp_datagram);
         } else if (const auto header = header_at<icmphdr>(packet, 0);
                    header.type == (sender.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY) &&
                    header.un.echo.id == id_) {
@@ -193,14 +224,16 @@ private:
     Answer account_of(const SweptFlow& flow) const {
         const auto lost =
             std::ranges::find_if(sizes_, [&](auto size) { return !flow.answered.contains(size); });
+        const auto largest = flow.answered.empty() ? 0 : *flow.answered.rbegin();
         return Answer()
-            .with("largest", flow.answered.empty() ? 0 : static_cast<long>(*flow.answered.rbegin()))
+            .with("largest", largest < small_ping ? 0 : static_cast<long>(largest))
             .with("lost", lost == sizes_.end() ? 0 : static_cast<long>(*lost))
-            .with_flag("tcp", flow.answered.contains(tcp_opening));
+            .with_flag("tcp", flow.answered.contains(tcp_opening))
+            .with_flag("udp", flow.answered.contains(udp_datagram));
     }
 
     Origin origin_;
-    std::uint16_t port_, id_ = 0;
+    std::uint16_t tcp_port_, udp_port_, id_ = 0;
     std::vector<SweptFlow> flows_;
     std::set<std::size_t> sizes_;
     std::map<SocketKey, Socket> sockets_;

@@ -10,11 +10,17 @@ Task<SentTraffic> send_traffic(engine::LiveLab& lab, const diff::TrafficPlan& pl
             own.push_back({.sizes = plan.sizes});
         own.back().flows.push_back(flow);
     }
+    engine::Reading reading;
     net::Questions questions;
+    for (const auto& [node, own] : queries)
+        questions.push_back({node, net::TrafficQuery()}); // All must be ready to answer before any sends.
+    co_await lab.read(questions, reading);
+    reading.evidence.clear();
+
+    questions.clear();
     for (auto& [node, own] : queries)
         for (auto& query : own)
             questions.push_back({node, std::move(query)});
-    engine::Reading reading;
     co_await lab.read(questions, reading);
 
     SentTraffic sent{.silent = std::move(reading.state.unreadable), .evidence = std::move(reading.evidence)};

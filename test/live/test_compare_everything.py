@@ -76,6 +76,22 @@ def test_a_filter_an_mtu_and_a_sysctl_lose_real_packets(netns):
     assert passes_with_its_draft(netns)
 
 
+@pytest.mark.parametrize("port, differences", [(53, ["10.0.2.2", "2001:db8:2::2"]), (54, [])])
+def test_a_filter_on_datagrams_alone(netns, port, differences):
+    before, after = (netns.sibling(f"lab/{name}") for name in ("before", "after"))
+    for side in before, after:
+        side.router("r1", "ip forwarding\nipv6 forwarding\nip route 10.9.0.0/16 blackhole\n", daemons="")
+        for n in 1, 2:
+            side.link(f"r1:to{n}", f"h{n}:eth1")
+            side.configure(1, f"interface to{n}\n ip address 10.0.{n}.1/24\n ipv6 address 2001:db8:{n}::1/64")
+            side.host(f"h{n}", f"ip address add 10.0.{n}.2/24 dev eth1", f"ip route add default via 10.0.{n}.1",
+                      f"ip address add 2001:db8:{n}::2/64 dev eth1", f"ip route add default via 2001:db8:{n}::1")
+    after.nodes["r1"]["exec"] = ["nft add table inet edge", "nft 'add chain inet edge transit { type filter hook forward priority 0; }'",
+                                 f"nft add rule inet edge transit iifname to1 udp dport {port} drop"]
+    document = compare_sides(netns, before, after, *ONCE)
+    assert undeclared(document) == [f"traffic to {target} is filtered from h1" for target in differences]
+
+
 @pytest.mark.heavy
 def test_a_fabric_needs_no_exclude(netns):
     before, after = (netns.sibling(f"lab/{name}").copy_example("frr-evpn") for name in ("before", "after"))

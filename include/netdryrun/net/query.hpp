@@ -135,7 +135,8 @@ struct RecipientsQuery {
     Prefix prefix;
 };
 
-/// Adds to `traffic`. Each flow gets a small ping and, if there are `sizes`, pings of those and a TCP SYN.
+/// Adds to `traffic`. Each flow gets a small ping and, if there are `sizes`, pings of those, a TCP SYN
+/// and a datagram. A node returns datagrams from its own first query on, which needs no flows.
 struct TrafficQuery {
     static constexpr std::size_t most_flows = 1000;
 

@@ -63,7 +63,8 @@ Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dia
         flows.push_back(flow.source.str() + '-' + flow.target.str());
     const ProbeOptions options{{"flows", join(flows, ",")},
                                {"sizes", fmt::format("{}", fmt::join(query.sizes, ","))},
-                               {"port", std::to_string(net::Delivery::tcp_port)}};
+                               {"tcp", std::to_string(net::Delivery::tcp_port)},
+                               {"udp", std::to_string(net::Delivery::udp_port)}};
     const auto answer = ask_probe(dialogue, "sweep", from_origin(options, "", {}, dialogue), Seconds(1.8));
     if (!answer)
         return std::nullopt;
@@ -73,7 +74,7 @@ Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dia
     net::Traffic traffic;
     for (std::size_t i = 0; i < accounts.size(); ++i)
         traffic[query.flows[i]] = {*accounts[i].at("largest").number(), *accounts[i].at("lost").number(),
-                                   accounts[i].at("tcp").is_true()};
+                                   accounts[i].at("tcp").is_true(), accounts[i].at("udp").is_true()};
     return traffic;
 }
 
