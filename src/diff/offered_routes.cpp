@@ -100,7 +100,8 @@ OfferedRoutes RouteChooser::for_policy(const std::string& neighbor,
             add(kind, part);
     };
     const auto a_few = [&](std::vector<net::Prefix> prefixes) {
-        prefixes.resize(std::min(prefixes.size(), most_of_a_kind));
+        while (prefixes.size() > most_of_a_kind)
+            prefixes.pop_back();
         return prefixes;
     };
     const auto own_as = as_number_of(or_empty(*labs_.front(), neighbor));

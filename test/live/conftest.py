@@ -12,6 +12,7 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "containers: runs its lab in Docker")
     config.addinivalue_line("markers", "heavy: is about scale, and too slow under the sanitizers")
     config.addinivalue_line("markers", "long: takes minutes, so only tools/test-long runs it")
+    config.addinivalue_line("markers", "long_in_containers: is long only there, where it waits in real time")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -20,6 +21,8 @@ def pytest_collection_modifyitems(items):
         runtime = item.callspec.params.get("lab") if hasattr(item, "callspec") else None
         if {runtime, *item.fixturenames} & {"docker", "standin", "containerlab"}:
             item.add_marker("containers")
+            if item.get_closest_marker("long_in_containers"):
+                item.add_marker("long")
 
 
 @functools.cache

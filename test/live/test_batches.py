@@ -79,12 +79,14 @@ def test_fail_fast_ends_the_batch(netns):
     assert [(entry["cancelled"], entry["passed"]) for entry in summary_in(netns.folder / "out")["labs"]] == [(False, 0), (True, 0), (True, 0)]
 
 
+@pytest.mark.long
 def test_few_descriptors_make_a_batch_slower_and_not_wrong(netns):
     for name in "abcde":
         add_lab(netns, name, UP, route("r2", "0.0.0.0/0", present=False))
     assert run_batch(netns, "--parallel", 5, program=["sh", "-c", 'ulimit -n 70 && exec "$0" "$@"', PROGRAM])[0] == 0
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")
 def test_shards_run_under_gnu_parallel_and_merge_fails_closed(netns):
     for name in "abcd":

@@ -49,6 +49,7 @@ def diamond(lab):
     return lab
 
 
+@pytest.mark.long_in_containers
 def test_prefixes_next_hops_paths_sizes_and_commands(lab):
     diamond(lab)
     lab.configure_bgp(1, "neighbor 10.0.12.99 remote-as 65099", "neighbor 10.0.12.99 shutdown")
@@ -274,6 +275,7 @@ def test_adjacencies_and_vnis(lab):
     ])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("make, left_out, lines", [
     (diamond, 0, [route("r1", "172.16.4.0/24", protocol="bgp", min_next_hops=2), ping("h1", "172.16.4.9")]),
     (fabric, 4, [check("adjacency", "r1", protocol="isis", interface="to2"), check("evpn", "r1", vni=100, remote_vteps=["192.168.2.1"]),

@@ -38,6 +38,7 @@ def test_the_corpus():
     subprocess.run([ROOT / "tools/score-corpus", "--only-compare", "--once"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
 
 
+@pytest.mark.long_in_containers
 def test_a_refactor_that_redistributes_links_is_caught_and_its_draft_passes(lab):
     before, after = sides(lab, (1, 2), (2, 3))
     after.configure_bgp(3, "redistribute connected", family="ipv4")
@@ -78,6 +79,7 @@ def test_a_community_is_compared_by_its_number_whatever_its_alias(netns):
     assert compare_sides(netns, before, after)["status"] == "passed"
 
 
+@pytest.mark.long
 def test_a_slow_igp_and_other_vrfs_are_awaited_and_read(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:
@@ -176,6 +178,7 @@ def record(lab, *arguments):
     return status, output
 
 
+@pytest.mark.long_in_containers
 def test_a_recorded_file_passes_and_then_catches_a_leak(lab):
     lab.bgp((1, 2), (2, 3)).save()
     assert record(lab, "lab.clab.yml")[0] == 0

@@ -88,6 +88,7 @@ def test_a_file_that_changes_during_the_run_is_an_error(netns):
     assert "r2/frr.conf changed during the run" in netns.finish(run).report["error"]
 
 
+@pytest.mark.long_in_containers
 @twins
 def test_a_slow_session_elsewhere_is_awaited(lab, leaks):
     lab.bgp((1, 2), (2, 3))
@@ -99,6 +100,7 @@ def test_a_slow_session_elsewhere_is_awaited(lab, leaks):
     assert result.status == ("failed" if leaks else "passed") and not result.warnings("not_quiet")
 
 
+@pytest.mark.long_in_containers
 def test_sessions_that_are_not_meant_to_come_up_are_not_awaited(lab):
     lab.bgp((1, 2), (2, 3), (2, 4))
     lab.configure_bgp(3, "neighbor 10.0.23.2 shutdown")
@@ -125,6 +127,7 @@ def test_an_advertisement_interval_stretches_the_wait(netns, leaks):
     assert result.status == ("failed" if leaks else "passed") and "20 s" in result.warnings("wait_stretched")[0]
 
 
+@pytest.mark.long_in_containers
 @twins
 def test_conditional_advertisement_stretches_the_wait(lab, leaks):
     lab.bgp((1, 2))

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from harness import bgp_route, ping, prefixes, route, session, wait_for
 
 UP = session("r1", "10.0.12.2")
@@ -125,6 +126,7 @@ def test_ipv6_and_unnumbered_neighbors(lab):
     assert "is ambiguous: it is on u2 and u3" in result.verdicts[-1]
 
 
+@pytest.mark.long_in_containers
 def test_attributes_of_the_best_path(lab):
     lab.bgp((1, 2), (2, 3))
     lab.configure(2, "ip prefix-list OWN permit 192.168.2.0/24\nroute-map OUT permit 10\n match ip address prefix-list OWN\n"
@@ -145,6 +147,7 @@ def test_attributes_of_the_best_path(lab):
     assert result.verdicts[len(good)] == "fail: best path from 10.0.12.2 has no MED (expected MED 0)"
 
 
+@pytest.mark.long_in_containers
 def test_add_path_counts_prefixes_and_not_paths(lab):
     lab.bgp((1, 2), (2, 3), (2, 4), (3, 4)).configure_bgp(2, "neighbor 10.0.12.1 addpath-tx-all-paths", family="ipv4")
     check = lab.run(route("r1", "192.168.4.0/24"), prefixes("r1", "10.0.12.2", exact=3, timeout=5)).report["checks"][1]
@@ -164,6 +167,7 @@ def test_selected_but_not_installed_is_not_active(netns):
     assert result.verdicts == ["pass: active via bgp", "fail: not active; seen via bgp (selected, not installed)"]
 
 
+@pytest.mark.long_in_containers
 def test_a_stale_path_is_neither_active_nor_accepted(lab):
     lab.bgp((1, 2))
     for n in 1, 2:

@@ -148,6 +148,7 @@ def test_the_examples_give_the_same_results_on_both_clocks():
     tool("compare-clocks", "topologies/frr-bgp")
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not (SHARED / "faults").exists(), reason="the faulty labs are not beside the checkout")
 def test_routers_that_hang_give_the_same_results_on_both_clocks():
     tool("compare-clocks", "slow-answer", "session-drops-after-passing")

@@ -1,6 +1,7 @@
 import json
 
 import yaml
+import pytest
 from harness import EXIT_OF, QUICK, session, validate
 from test_mcp import client  # noqa: F401
 from test_reports import act
@@ -27,6 +28,7 @@ def mutate(lab, *options):
     return report, output
 
 
+@pytest.mark.heavy
 def test_the_suggested_checks_catch_what_survived(netns):
     small_lab(netns).save(UP, timeout=15)
     config = (netns.folder / "r2/frr.conf").read_text()

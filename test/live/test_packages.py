@@ -8,6 +8,7 @@ from harness import PROGRAM, QUICK, ROOT
 BUILD = Path(PROGRAM).parent
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(not (BUILD / "CPackConfig.cmake").exists(), reason="the program is not in its build folder")
 @pytest.mark.parametrize("generator, unpack", [("DEB", "dpkg-deb -x *.deb . && mv usr prefix"), ("TGZ", "tar xf *.tar.gz && mv netdryrun-*/ prefix")])
 def test_a_package_runs_its_example_anywhere(netns, generator, unpack):

@@ -43,6 +43,7 @@ def test_a_ring_survives_any_cut_and_a_chain_does_not(netns):
     assert [check["passed"] for check in chain.report["checks"]] == [True, False, True, False]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("protocol", ["bgp", "ospf"])
 def test_a_cut_behind_a_bridge_is_judged_only_when_the_far_end_has_noticed(netns, protocol):
     netns.bgp((1, 2)).links.clear()
@@ -95,6 +96,7 @@ def test_a_fault_that_takes_no_effect_is_no_pass(netns):
     assert result.status == "failed" and "r2 has sent 1 of the injected routes to no peer" in result.verdicts[1]
 
 
+@pytest.mark.long_in_containers
 def test_ten_thousand_routes_with_an_as_path(lab):
     inject = {"node": "r2", "count": 10_000, "from": "100.64.0.0/24", "as_path": "7 8"}
     checks = [UP, prefixes("r1", "10.0.12.2", exact=10_001), bgp_route("r1", "100.103.15.0/24", as_path="65002 7 8")]

@@ -22,6 +22,7 @@ def complaints(lab, **top):
     return lab.call("validate")[1]
 
 
+@pytest.mark.heavy
 def test_the_schema_has_the_parsers_keys_and_choices(netns):
     netns.bgp((1, 2)).save()
 

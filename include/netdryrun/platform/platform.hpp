@@ -72,7 +72,7 @@ template <class Reader>
 class PlatformReadBy : public Platform {
 public:
     bool answers(const net::Query& query) const final {
-        const auto is_covered = []<class Query>(const Query& asked) -> bool {
+        const auto is_covered = []<class Query>([[maybe_unused]] const Query& asked) -> bool {
             if constexpr (requires { Reader::covers(asked); })
                 return Reader::covers(asked);
             else
