@@ -1,7 +1,7 @@
 import json
 
-import yaml
 import pytest
+import yaml
 from harness import EXIT_OF, QUICK, session, validate
 from test_mcp import client  # noqa: F401
 from test_reports import act
