@@ -49,13 +49,13 @@ inputs:
     description: Where to write the JSON report.
     default: netdryrun-report.json
   junit:
-    description: Where to write JUnit XML. Not for a comparison.
+    description: Where to write JUnit XML. Not for `mutate`.
   markdown:
     description: Where to write Markdown.
   html:
-    description: Where to write the web page. Not for a comparison.
+    description: Where to write the web page. Not for `mutate`.
   report-dir:
-    description: Where to write a report on each lab, and a summary. Not for a comparison.
+    description: Where to write a report on each lab, and a summary. Only for a plain run.
   upload-artifact:
     description: Upload the reports. Not on GitHub Enterprise Server.
     default: "true"
