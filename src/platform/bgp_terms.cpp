@@ -41,6 +41,15 @@ std::string read_session_state(std::string_view text) {
     return state;
 }
 
+std::string family_from_camel_case(const std::string& key) {
+    if (key == "l2VpnEvpn")
+        return "evpn";
+    std::string name;
+    for (const char c : key)
+        name += std::isupper(static_cast<unsigned char>(c)) != 0 ? std::string{'-', c} : std::string{c};
+    return lower(name);
+}
+
 net::Session session_to(std::string_view peer) {
     const auto parts = split(peer, '%');
     net::Session session{.remote_address = net::Address::parse(parts.front())};

@@ -53,6 +53,22 @@ std::set<net::Prefix> prefixes_from(const net::Session& session, const std::stri
     return prefixes;
 }
 
+bool count_prefixes(net::Session& session, const std::string& family,
+                    const std::function<Pending<std::set<net::Prefix>>()>& list) {
+    auto& counters = session.families[family];
+    counters.prefixes = counters.accepted;
+    // The counter counts paths under add-path, and stale paths until End-of-RIB sweeps them away.
+    if (counters.accepted == 0 || (!counters.add_path && !counters.awaits_end_of_rib))
+        return true;
+    if (family == "evpn")
+        throw Unready(
+            "this router's EVPN prefixes cannot be counted while add-path is on, or before End-of-RIB");
+    const auto prefixes = list();
+    if (prefixes)
+        counters.prefixes = prefixes->size();
+    return prefixes.has_value();
+}
+
 std::set<net::Prefix> confirm_advertised(const net::SessionFamily& family, std::set<net::Prefix> listed) {
     if (listed.empty() && family.sent > 0)
         throw Unready("it counted {}, and then listed none", counted(family.sent, "advertised path"));

@@ -15,6 +15,9 @@ void read_as_path(std::string_view text, net::Path& path);
 /// A state of BGP's state machine, in lower case.
 std::string read_session_state(std::string_view text);
 
+/// ipv4Unicast becomes ipv4-unicast.
+std::string family_from_camel_case(const std::string& key);
+
 /// A session with just its far end, which is "10.0.0.2" or "fe80::1%eth1". The latter goes by its interface,
 /// since its address differs from boot to boot.
 net::Session session_to(std::string_view peer);

@@ -22,6 +22,11 @@ std::string version_of_routes(const VrfTables& tables);
 std::set<net::Prefix> prefixes_from(const net::Session& session, const std::string& family,
                                     const net::Table& table);
 
+/// Sets the family's `prefixes` from its counter or, where that may be too high, from the list of accepted
+/// ones. False while that list is pending.
+bool count_prefixes(net::Session& session, const std::string& family,
+                    const std::function<Pending<std::set<net::Prefix>>()>& list);
+
 /// Throws Unready if nothing is listed although the session's counter says that something was sent.
 std::set<net::Prefix> confirm_advertised(const net::SessionFamily& family, std::set<net::Prefix> listed);
 

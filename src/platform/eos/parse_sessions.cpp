@@ -23,20 +23,10 @@ void note_state(const std::string& text, net::Session& session) {
     session.shut_down |= contains(text, "(Admin)");
 }
 
-// ipv4Unicast becomes ipv4-unicast.
-std::string family_name(const std::string& key) {
-    if (key == "l2VpnEvpn")
-        return "evpn";
-    std::string name;
-    for (const char c : key)
-        name += std::isupper(static_cast<unsigned char>(c)) != 0 ? std::string{'-', c} : std::string{c};
-    return lower(name);
-}
-
 void read_families(Json entry, net::Session& session) {
     const auto capabilities = entry["neighborCapabilities"];
     for (const auto& [key, capability] : capabilities["multiprotocolCaps"].members()) {
-        const auto name = family_name(key);
+        const auto name = family_from_camel_case(key);
         const bool is_negotiated = session.established() && capability.at("enabled").is_true();
         const bool is_unicast = is_one_of(name, {"ipv4-unicast", "ipv6-unicast"});
         const bool is_in_summary = session.families.contains(name);

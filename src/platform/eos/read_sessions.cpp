@@ -86,17 +86,7 @@ bool Reader::operator()(const net::PrefixCountQuery& query) {
     if (!net::is_countable(state_.sessions))
         return true;
     auto& session = state_.sessions.front();
-    auto& family = session.families[query.family];
-    family.prefixes = family.accepted;
-    // The counter counts paths under add-path, and stale paths until End-of-RIB sweeps them away.
-    if (family.accepted == 0 || (!family.add_path && !family.awaits_end_of_rib))
-        return true;
-    if (query.family == "evpn")
-        throw Unready("EVPN prefixes cannot be counted on EOS while add-path is on");
-    const auto prefixes = accepted_from(session, query.family);
-    if (prefixes)
-        family.prefixes = prefixes->size();
-    return prefixes.has_value();
+    return count_prefixes(session, query.family, [&] { return accepted_from(session, query.family); });
 }
 
 bool Reader::operator()(const net::PrefixListQuery& query) {

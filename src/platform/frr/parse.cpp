@@ -2,19 +2,10 @@
 
 #include "netdryrun/net/as_path.hpp"
 #include "netdryrun/net/community.hpp"
+#include "netdryrun/platform/bgp_terms.hpp"
 
 namespace netdryrun::platform::frr::parse {
 namespace {
-
-// ipv4Unicast becomes ipv4-unicast.
-std::string family_name(const std::string& key) {
-    if (key == "l2VpnEvpn")
-        return "evpn";
-    std::string name;
-    for (const char c : key)
-        name += std::isupper(static_cast<unsigned char>(c)) != 0 ? std::string{'-', c} : std::string{c};
-    return lower(name);
-}
 
 void read_families(Json entry, net::Session& session) {
     const auto capabilities = entry["neighborCapabilities"];
@@ -24,7 +15,7 @@ void read_families(Json entry, net::Session& session) {
     for (const auto& [key, info] : entry["addressFamilyInfo"].members()) {
         if (key == "orfSent") // A flag of one of the families, put beside them.
             continue;
-        auto& family = session.families[family_name(key)];
+        auto& family = session.families[family_from_camel_case(key)];
         const auto add_path = capabilities["addPath"][key];
         family.negotiated = capabilities["multiprotocolExtensions"][key]["advertisedAndReceived"].is_true();
         family.awaits_end_of_rib = family.negotiated && marks_end_of_rib &&
