@@ -203,6 +203,7 @@ Task<Replies> Channel::run(const Commands& commands, Stop stop) {
             reply.taken = std::max(asked, clock_.now() - command.waits);
             replies.push_back(std::make_shared<platform::Reply>(std::exchange(reply, {})));
         }
+        child_.output().shrink_to_fit(); // Hundreds of idle channels would each keep room for a table.
     } catch (const Error& error) {
         kill();
         reply.node = node_;
