@@ -237,6 +237,7 @@ def fabric(lab):
     return lab
 
 
+@pytest.mark.long_in_containers
 def test_adjacencies_and_vnis(lab):
     fabric(lab).router("r3", "hostname r3\nrouter ospf\n ospf router-id 3.3.3.3\nexit\n", "ospfd=yes\n")
 

@@ -33,6 +33,7 @@ def converse(lab, command, *exchanges):
     return process.returncode
 
 
+@pytest.mark.long_in_containers
 def test_keep_check_exec_and_destroy(lab):
     lab.bgp((1, 2)).keep(UP)
     again = lab.run().report["error"]

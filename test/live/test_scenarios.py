@@ -17,6 +17,7 @@ def edit(lab, name, old, new):
     lab.write(name, (lab.folder / name).read_text().replace(old, new))
 
 
+@pytest.mark.long_in_containers
 def test_the_example_passes(lab):
     result = lab.copy_example("frr-resilience").run(options=["--parallel", 2])
     assert result.status == "passed" and not result.warns_about_the_lab
@@ -96,7 +97,7 @@ def test_a_fault_that_takes_no_effect_is_no_pass(netns):
     assert result.status == "failed" and "r2 has sent 1 of the injected routes to no peer" in result.verdicts[1]
 
 
-@pytest.mark.long_in_containers
+@pytest.mark.long
 def test_ten_thousand_routes_with_an_as_path(lab):
     inject = {"node": "r2", "count": 10_000, "from": "100.64.0.0/24", "as_path": "7 8"}
     checks = [UP, prefixes("r1", "10.0.12.2", exact=10_001), bgp_route("r1", "100.103.15.0/24", as_path="65002 7 8")]
