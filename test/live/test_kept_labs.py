@@ -4,6 +4,7 @@ import select
 import shutil
 import subprocess
 
+import pytest
 from harness import PROGRAM, ping, route, session, wait_for
 
 UP = session("r1", "10.0.12.2")
