@@ -45,7 +45,7 @@ def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)
-        shutil.copy(PROGRAM, folder)
+        shutil.copy(PROGRAM, folder / "netdryrun")
         shutil.copytree(ROOT / "topologies/frr-bgp", folder / "lab")
 
         def as_nobody(*arguments):

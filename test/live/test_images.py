@@ -208,7 +208,7 @@ def as_nobody(netns):
         return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        shutil.copy(PROGRAM, folder)
+        shutil.copy(PROGRAM, folder / "netdryrun")
         lab = Lab(folder / "lab", "netns", {"PATH": "/usr/bin:/bin", "HOME": name}, "test")
         for path in folder, lab.folder:
             os.chown(path, 65534, 65534)
