@@ -16,7 +16,8 @@
 namespace netdryrun::probe {
 namespace {
 
-// A first packet can be lost to address resolution, or its answer to path MTU discovery.
+// A first packet can be lost to address resolution, or its answer to path MTU discovery. And a router may
+// be just replacing the route.
 constexpr int tries = 3;
 constexpr auto wait_after_try = 300ms;
 constexpr std::size_t small_ping = 100;
@@ -87,8 +88,7 @@ public:
     std::string run() {
         start_echo(udp_port_);
         for (auto& flow : flows_) {
-            origin_.source = flow.source.str();
-            if (socket_for(flow, flow.icmp()).is_open() && origin_.obstacle_to(flow.target).empty())
+            if (socket_for(flow, flow.icmp()).is_open())
                 flow.awaited =
                     sizes_.empty() ? std::set{small_ping} : std::set{small_ping, tcp_opening, udp_datagram};
         }
@@ -128,9 +128,16 @@ private:
         return std::ranges::any_of(flows_, [](const SweptFlow& flow) { return !flow.awaited.empty(); });
     }
 
+    bool has_way_out(const SweptFlow& flow) {
+        origin_.source = flow.source.str();
+        return origin_.obstacle_to(flow.target).empty();
+    }
+
     void exchange() {
         for (int tried = 0; tried < tries && is_waiting(); ++tried) {
             for (std::size_t number = 0; number < flows_.size(); ++number) {
+                if (flows_[number].awaited.empty() || !has_way_out(flows_[number]))
+                    continue;
                 for (const auto size : std::set(flows_[number].awaited))
                     send(static_cast<std::uint16_t>(number), size);
                 receive(0ms); // Before the answers outgrow a socket's buffer.
@@ -149,9 +156,9 @@ private:
         const auto& socket = socket_for(flow, flow.protocol_of(size));
         if (sendto(socket.get(), packet.data(), packet.size(), 0, flow.target.raw(), flow.target.size()) >= 0)
             return;
-        if (errno == EMSGSIZE || errno == EPERM || means_no_route(errno)) // EPERM is the node's own filter.
+        if (errno == EMSGSIZE || errno == EPERM) // EPERM is the node's own filter.
             flow.awaited.erase(size);
-        else if (errno != EAGAIN && errno != ENOBUFS)
+        else if (errno != EAGAIN && errno != ENOBUFS && !means_no_route(errno))
             checked(-1, "send");
     }
 

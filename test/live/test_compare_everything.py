@@ -92,6 +92,18 @@ def test_a_filter_on_datagrams_alone(netns, port, differences):
     assert undeclared(document) == [f"traffic to {target} is filtered from h1" for target in differences]
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("gap, largest", [(0.1, 100), (2, 0)])
+def test_a_route_that_is_being_replaced_loses_no_flow(netns, gap, largest):
+    netns.link("h1:eth1", "h2:eth1")
+    netns.host("h1", "ip address add 10.0.0.1/24 dev eth1", "ip route add 10.9.0.2 via 10.0.0.2")
+    netns.host("h2", "ip address add 10.0.0.2/24 dev eth1", "ip address add 10.9.0.2/32 dev lo")
+    sweep = (f"ip route del 10.9.0.2; (sleep {gap}; ip route add 10.9.0.2 via 10.0.0.2) & "
+             "/tmp/netdryrun-probe sweep flows=10.0.0.1-10.9.0.2 tcp=443 udp=53; wait")
+    installs_the_probe = {"type": "ping", "node": "h1", "target": "10.0.0.2", "size": 100}
+    assert netns.run(installs_the_probe, {"type": "command", "node": "h1", "run": sweep, "json": {"/flows/0/largest": largest}}).status == "passed"
+
+
 @pytest.mark.heavy
 def test_a_fabric_needs_no_exclude(netns):
     before, after = (netns.sibling(f"lab/{name}").copy_example("frr-evpn") for name in ("before", "after"))
