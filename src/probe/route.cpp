@@ -282,6 +282,11 @@ Socket Origin::open(int family, int type, int protocol) const {
 std::string Origin::obstacle_to(const Endpoint& target) const {
     const Lookup lookup{target, source, 0, vrf_device};
     auto route = lookup.run(RTM_F_FIB_MATCH);
+    // IPv6 routes that share a next-hop object share its cache too. Once the route that filled it is deleted,
+    // the kernel denies having the others, though it forwards by them. A socket's own lookup finds them.
+    if (route.error == ENETUNREACH && target.is_v6() &&
+        ::connect(open(AF_INET6, SOCK_DGRAM).get(), target.raw(), target.size()) == 0)
+        return "";
     if (route.error != 0)
         return describe_drop(route.error);
     if (route.body.rtm_type == RTN_UNICAST && avoided_device != 0)

@@ -104,6 +104,17 @@ def test_a_route_that_is_being_replaced_loses_no_flow(netns, gap, largest):
     assert netns.run(installs_the_probe, {"type": "command", "node": "h1", "run": sweep, "json": {"/flows/0/largest": largest}}).status == "passed"
 
 
+def test_a_route_is_used_after_another_with_its_next_hop_is_deleted(netns):
+    netns.link("h1:eth1", "h2:eth1")
+    netns.host("h1", "ip address add 2001:db8::1/64 dev eth1 nodad", "sleep 3", "ip -6 nexthop add id 1 via 2001:db8::2 dev eth1",
+               "ip route add 2001:db8:a::/64 nhid 1", "ip route add 2001:db8:b::/64 nhid 1",
+               "sh -c 'for cpu in 0 1 2 3; do taskset -c $cpu ip route get 2001:db8:a::1; done; true'", "ip route del 2001:db8:a::/64")
+    netns.host("h2", "ip address add 2001:db8::2/64 dev eth1 nodad", "ip address add 2001:db8:b::1/128 dev lo")
+    ping = {"type": "ping", "node": "h1", "target": "2001:db8:b::1", "size": 200}
+    assert netns.run(ping).status == "passed"
+    assert netns.run({**ping, "expect": "failure"}).status == "failed"
+
+
 @pytest.mark.heavy
 def test_a_fabric_needs_no_exclude(netns):
     before, after = (netns.sibling(f"lab/{name}").copy_example("frr-evpn") for name in ("before", "after"))
