@@ -1,5 +1,6 @@
 import re
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -152,3 +153,14 @@ def test_the_examples_give_the_same_results_on_both_clocks():
 @pytest.mark.skipif(not (SHARED / "faults").exists(), reason="the faulty labs are not beside the checkout")
 def test_routers_that_hang_give_the_same_results_on_both_clocks():
     tool("compare-clocks", "slow-answer", "session-drops-after-passing")
+
+
+def test_the_time_stands_while_netdryrun_itself_is_held_up(netns):
+    """A reply that it has yet to read is no reason to jump to the command's deadline."""
+    process = netns.bgp((1, 2)).save(UP, ping("r1", "192.168.2.1")).begin("--clock", "lab", "--soak", "0")
+    while process.poll() is None:
+        for step, seconds in (signal.SIGSTOP, 0.05), (signal.SIGCONT, 0.01):
+            process.send_signal(step)
+            time.sleep(seconds)
+    result = netns.finish(process)
+    assert result.status == "passed" and result.report["duration_s"] < 30

@@ -1,6 +1,7 @@
 #include "netdryrun/runtime/netns/clock/lab_clock.hpp"
 
 #include "netdryrun/base/files.hpp"
+#include "netdryrun/process/idle_counter.hpp"
 #include "netdryrun/process/stream.hpp"
 #include "netdryrun/runtime/netns/checked.hpp"
 
@@ -89,6 +90,7 @@ Task<> LabClock::connect() {
 
 Task<> LabClock::answer_calls(std::shared_ptr<State> state, process::Descriptor bell) {
     const auto executor = co_await boost::asio::this_coro::executor;
+    const process::IdleCounter idle(state->control->idle_count);
     process::LineReader calls(executor, std::move(bell), 0);
     for (;;) {
         const auto call = co_await calls.next(Stop());

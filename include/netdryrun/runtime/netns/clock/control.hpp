@@ -17,6 +17,8 @@ struct Control {
     std::atomic<Nanoseconds> overloaded_since; ///< While the lab leaves no idle time to skip; else 0.
     std::atomic<bool> awaits_run;              ///< Until `version` changes.
 
+    std::atomic<std::uint32_t> idle_count; ///< The run's `process::IdleCounter`.
+
     // The run writes these, and then `version`.
 
     std::atomic<std::uint32_t> version;

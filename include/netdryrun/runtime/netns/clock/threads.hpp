@@ -13,6 +13,8 @@ namespace netdryrun::runtime::netns::clock {
 
 /// Whether the thread whose /proc/PID/stat this is runs, or is ready to.
 bool is_running(const process::Descriptor& stat);
+/// Whether it waits for something to wake it, and is not stopped.
+bool is_sleeping(const process::Descriptor& stat);
 
 /// Whether a line of /proc/PID/syscall shows a wait that the kernel will end, in real time.
 bool is_timed_wait(std::string_view system_call);

@@ -86,6 +86,10 @@ bool is_running(const Descriptor& stat) {
     return is_at_work(state_in(stat));
 }
 
+bool is_sleeping(const Descriptor& stat) {
+    return state_in(stat) == 'S';
+}
+
 bool is_timed_wait(std::string_view system_call) {
     const auto fields = words(system_call);
     const auto argument = [&](std::size_t index) {
@@ -238,7 +242,10 @@ bool Threads::sleep_through(const std::function<bool()>& meanwhile) {
         if (!is_asleep(id, thread))
             return false;
         if (thread.waiter && thread.waiter->deadline == 0 && thread.progress != thread.vetted_progress) {
-            if (is_timed_wait(peek(open_about(id, "syscall"))))
+            const auto system_call = peek(open_about(id, "syscall"));
+            if (system_call.starts_with("running"))
+                return false;
+            if (is_timed_wait(system_call))
                 on_real_time = id;
             else
                 thread.vetted_progress = thread.progress;

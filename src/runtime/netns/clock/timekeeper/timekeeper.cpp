@@ -1,6 +1,7 @@
 #include "netdryrun/runtime/netns/clock/timekeeper.hpp"
 
 #include "netdryrun/base/files.hpp"
+#include "netdryrun/process/idle_counter.hpp"
 #include "netdryrun/runtime/netns/checked.hpp"
 #include "netdryrun/runtime/netns/clock/kernel_watch.hpp"
 #include "netdryrun/runtime/netns/clock/threads.hpp"
@@ -156,7 +157,7 @@ private:
         const bool do_all_sleep = threads_.sleep_through([&] {
             // In the order of a reply's way out of the lab, and of a command's way in.
             const bool were_visitors_asleep = do_visitors_sleep();
-            is_run_busy_ = is_running(run_.stat);
+            is_run_busy_ = !is_run_idle();
             if (were_visitors_asleep && !is_run_busy_)
                 activity = kernel_->activity();
             return activity != Activity::working;
@@ -176,6 +177,13 @@ private:
             return Activity::working;
         }
         return activity;
+    }
+
+    // It must sleep where a reply would wake it.
+    bool is_run_idle() const {
+        const std::uint32_t count = control_->idle_count;
+        return process::IdleCounter::means_idle(count) && is_sleeping(run_.stat) &&
+               control_->idle_count == count;
     }
 
     bool do_visitors_sleep() const {
