@@ -70,12 +70,44 @@ Message<Body> ask_kernel(std::uint16_t type, std::uint16_t flags, const Message<
     return {value_in<Body>(answer), attributes_in(answer.substr(sizeof(Body)))};
 }
 
+// Adding any route does that. This one is to the discard prefix, and of a kind that routing daemons ignore.
+void expire_ipv6_route_caches() {
+    constexpr int loopback = 1;
+    const Message<rtmsg> idle_route{
+        {.rtm_family = AF_INET6,
+         .rtm_dst_len = 128,
+         .rtm_table = RT_TABLE_LOCAL,
+         .rtm_protocol = RTPROT_KERNEL,
+         .rtm_type = RTN_ANYCAST},
+        {{RTA_DST, std::string(Endpoint("100::").bytes())}, {RTA_OIF, bytes_of(loopback)}}};
+    ask_kernel(RTM_NEWROUTE, NLM_F_CREATE | NLM_F_ACK, idle_route);
+    ask_kernel(RTM_DELROUTE, NLM_F_ACK, idle_route);
+}
+
 struct Lookup {
     Endpoint target;
     std::string source;
     int arrives_on = 0, leaves_by = 0;
 
+    // IPv6 routes that share a next-hop object share its cache too. Once the route that filled it is deleted,
+    // the kernel denies having the others, though it forwards by them.
     Message<rtmsg> run(unsigned flags = 0) const {
+        auto route = ask(flags);
+        if (route.error != ENETUNREACH || !target.is_v6() || (arrives_on == 0 && !might_socket_connect()))
+            return route;
+        expire_ipv6_route_caches();
+        return ask(flags);
+    }
+
+    bool might_socket_connect() const {
+        const Socket socket(target.family(), SOCK_DGRAM);
+        socket.set(SOL_SOCKET, SO_BINDTOIFINDEX, leaves_by);
+        const Endpoint own(source.empty() ? "::" : source);
+        return bind(socket.get(), own.raw(), own.size()) != 0 ||
+               ::connect(socket.get(), target.raw(), target.size()) == 0;
+    }
+
+    Message<rtmsg> ask(unsigned flags) const {
         const auto bits = static_cast<unsigned char>(target.bytes().size() * 8);
         Message<rtmsg> request{{.rtm_family = static_cast<unsigned char>(target.family()),
                                 .rtm_dst_len = bits,
@@ -280,13 +312,7 @@ Socket Origin::open(int family, int type, int protocol) const {
 }
 
 std::string Origin::obstacle_to(const Endpoint& target) const {
-    const Lookup lookup{target, source, 0, vrf_device};
-    auto route = lookup.run(RTM_F_FIB_MATCH);
-    // IPv6 routes that share a next-hop object share its cache too. Once the route that filled it is deleted,
-    // the kernel denies having the others, though it forwards by them. A socket's own lookup finds them.
-    if (route.error == ENETUNREACH && target.is_v6() &&
-        ::connect(open(AF_INET6, SOCK_DGRAM).get(), target.raw(), target.size()) == 0)
-        return "";
+    auto route = Lookup{target, source, 0, vrf_device}.run(RTM_F_FIB_MATCH);
     if (route.error != 0)
         return describe_drop(route.error);
     if (route.body.rtm_type == RTN_UNICAST && avoided_device != 0)

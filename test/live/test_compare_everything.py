@@ -112,6 +112,8 @@ def test_a_route_is_used_after_another_with_its_next_hop_is_deleted(netns):
     netns.host("h2", "ip address add 2001:db8::2/64 dev eth1 nodad", "ip address add 2001:db8:b::1/128 dev lo")
     ping = {"type": "ping", "node": "h1", "target": "2001:db8:b::1", "size": 200}
     assert netns.run(ping).status == "passed"
+    assert netns.run({"type": "path", "node": "h1", "target": "2001:db8:b::1"}).status == "passed"
+    assert netns.run({"type": "path", "node": "h1", "target": "2001:db8:a::1"}).status == "failed"
     assert netns.run({**ping, "expect": "failure"}).status == "failed"
 
 
