@@ -60,18 +60,19 @@ void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_p
             "set up a socket");
 }
 
-void start_echo(std::uint16_t port) {
+std::string echo(Options& options) {
+    const auto port = static_cast<std::uint16_t>(std::stoi(options["udp"]));
     const Socket claim(AF_UNIX, SOCK_DGRAM);
     if (const auto name = name_in_node("netdryrun echo");
         bind(claim.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) < 0) // One runs already.
-        return;
+        return Answer().str();
     std::vector<Socket> sockets;
     std::vector<pollfd> entries;
     for (const int family : {AF_INET, AF_INET6})
         if (Socket(socket(family, SOCK_DGRAM, 0)).is_open())
             entries.push_back({sockets.emplace_back(open_echo(family, port)).get(), POLLIN, 0});
     if (!go_into_background())
-        return;
+        return Answer().str();
     while (poll(entries.data(), entries.size(), -1) > 0)
         for (std::size_t i = 0; i < sockets.size(); ++i)
             if (entries[i].revents != 0)

@@ -6,7 +6,8 @@ int main(int argc, char** argv) {
     namespace probe = netdryrun::probe;
     const std::map<std::string_view, std::string (*)(probe::Options&)> verbs{
         {"ping", probe::ping},       {"connect", probe::connect}, {"listen", probe::listen},
-        {"release", probe::release}, {"route", probe::route},     {"sweep", probe::sweep}};
+        {"release", probe::release}, {"route", probe::route},     {"sweep", probe::sweep},
+        {"echo", probe::echo}};
     try {
         const std::vector<std::string> arguments(argv + 1, argv + argc);
         if (arguments.empty() || !verbs.contains(arguments.front()))

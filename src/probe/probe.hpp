@@ -101,9 +101,6 @@ bool go_into_background();
 /// What a sweep's segments and datagrams come from.
 inline constexpr std::uint16_t sweep_port = 61443;
 
-/// Has the node answer sweeps at this UDP port for as long as it runs.
-void start_echo(std::uint16_t port);
-
 /// For a raw UDP socket.
 void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_port, std::uint16_t to_port);
 
@@ -151,6 +148,7 @@ std::string listen(Options& options);
 std::string release(Options& options);
 std::string route(Options& options);
 std::string sweep(Options& options);
+std::string echo(Options& options);
 
 // What a UDP `connect` sends before its token, and what the listener answers before it.
 inline constexpr std::string_view udp_question = "netdryrun asks ", udp_answer = "netdryrun heard ";

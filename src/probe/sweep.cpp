@@ -86,7 +86,6 @@ public:
     }
 
     std::string run() {
-        start_echo(udp_port_);
         for (auto& flow : flows_) {
             if (socket_for(flow, flow.icmp()).is_open())
                 flow.awaited =

@@ -13,8 +13,12 @@ Task<SentTraffic> send_traffic(engine::LiveLab& lab, const diff::TrafficPlan& pl
     engine::Reading reading;
     net::Questions questions;
     for (const auto& [node, own] : queries)
-        questions.push_back({node, net::TrafficQuery()}); // All must be ready to answer before any sends.
+        if (!lab.echoing().contains(node))
+            questions.push_back({node, net::EchoQuery()});
     co_await lab.read(questions, reading);
+    for (const auto& question : questions)
+        if (!reading.state.unreadable.contains(question.node))
+            lab.echoing().insert(question.node);
     reading.evidence.clear();
 
     questions.clear();

@@ -49,6 +49,8 @@ public:
     Task<> set_halted(std::string node, bool is_halted);
     bool is_halted(const std::string& node) const { return lab_.halted.contains(node); }
 
+    std::set<std::string>& echoing() { return lab_.echoing; }
+
     /// Throws Error if a node or a daemon has died or restarted since the lab booted.
     Task<> require_no_losses(Stop stop);
 

@@ -136,13 +136,16 @@ struct RecipientsQuery {
 };
 
 /// Adds to `traffic`. Each flow gets a small ping and, if there are `sizes`, pings of those, a TCP SYN
-/// and a datagram. A node returns datagrams from its own first query on, which needs no flows.
+/// and a datagram.
 struct TrafficQuery {
     static constexpr std::size_t most_flows = 1000;
 
     std::vector<Flow> flows;
     std::set<std::uint64_t> sizes;
 };
+
+/// Has the node return the datagrams of others' `TrafficQuery`, for as long as it runs.
+struct EchoQuery {};
 
 struct KernelRoutingQuery {};
 struct EvpnRoutesQuery {};
@@ -162,7 +165,7 @@ using Query = std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery
                            PortsQuery, SoftwareQuery, PrefixListQuery, NextHopsQuery, SizedPingQuery,
                            AdjacencyQuery, ForwardingQuery, ListenQuery, ConnectQuery, HeardQuery, VniQuery,
                            AllVnisQuery, CommandQuery, RouterNamesQuery, RecipientsQuery, ConfigurationQuery,
-                           KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery>;
+                           KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery, EchoQuery>;
 
 struct Question {
     std::string node;

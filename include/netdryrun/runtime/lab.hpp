@@ -86,6 +86,8 @@ public:
 
     /// The routers whose daemons a fault has stopped, and which therefore answer only as hosts do.
     std::set<std::string> halted;
+    /// The nodes that have been given an `EchoQuery`.
+    std::set<std::string> echoing;
 
     /// Says which files the lab booted with. `deploy` stores it with the lab, and `attach` brings it back.
     std::string boot_record;

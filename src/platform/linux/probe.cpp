@@ -78,6 +78,10 @@ Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dia
     return traffic;
 }
 
+bool start_echo(Dialogue& dialogue) {
+    return ask_probe(dialogue, "echo", {{"udp", std::to_string(net::Delivery::udp_port)}}).has_value();
+}
+
 Pending<net::Forwarding> read_forwarding(const net::Packet& packet, Dialogue& dialogue) {
     const ProbeOptions options{{"target", packet.target.str()}, {"ingress", packet.ingress}};
     const auto answer =

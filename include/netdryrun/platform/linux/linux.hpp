@@ -29,6 +29,7 @@ public:
         return store(state_.kernel_routing, read_kernel_routing(dialogue_));
     }
     bool operator()(const net::TrafficQuery& query);
+    bool operator()(const net::EchoQuery& /*query*/) { return start_echo(dialogue_); }
     bool operator()(const net::SizedPingQuery& query) { return add(read_sized_ping(query.ping, dialogue_)); }
     bool operator()(const net::ForwardingQuery& query);
     bool operator()(const net::ListenQuery& query) {
