@@ -62,7 +62,7 @@ bool is_in_use(const net::Prefix& prefix, const Plan& plan) {
 std::vector<net::Prefix> prefixes_to_announce(const Peering& peering, bool is_v6, std::size_t stub_number,
                                               const Plan& plan) {
     constexpr std::size_t a_few = 2;
-    const std::string family = is_v6 ? "ipv6-unicast" : "ipv4-unicast";
+    const std::string family = net::unicast_family(is_v6);
     const auto& settings = or_empty(peering.neighbor.families, family);
     const auto& policies = peering.router->configuration.policies;
     const auto filters = import_policies(settings, is_v6);

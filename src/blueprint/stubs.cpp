@@ -46,7 +46,7 @@ public:
                                  gateway || stub.gateways.contains(source), families,
                                  peering.neighbor.settings});
         for (const bool is_v6 : {false, true})
-            if (families.contains(is_v6 ? "ipv6-unicast" : "ipv4-unicast") &&
+            if (families.contains(net::unicast_family(is_v6)) &&
                 std::ranges::count(stub.announced, is_v6, &net::Prefix::is_v6) == 0)
                 std::ranges::copy(prefixes_to_announce(peering, is_v6, number_of_.at(&stub), plan_),
                                   std::back_inserter(stub.announced));

@@ -40,7 +40,7 @@ std::set<net::Prefix> prefixes_from(const net::Session& session, const std::stri
     std::uint64_t paths = 0;
     for (const auto& [prefix, state] : table) {
         for (const auto& path : state.paths) {
-            if (path.from != session.neighbor || unicast_family(prefix.is_v6()) != family)
+            if (path.from != session.neighbor || net::unicast_family(prefix.is_v6()) != family)
                 continue;
             ++paths;
             if (!path.stale)
@@ -79,7 +79,7 @@ std::set<std::string> other_families(const net::Sessions& sessions) {
     std::set<std::string> names;
     for (const auto& session : sessions)
         for (const auto& [name, family] : session.families)
-            if (family.negotiated && !is_one_of(name, {"ipv4-unicast", "ipv6-unicast"}))
+            if (family.negotiated && !net::is_unicast(name))
                 names.insert(name);
     return names;
 }

@@ -13,6 +13,10 @@ struct Outcome {
 
     bool succeeded() const { return failure.empty() && status == 0; }
 
+    // By the statuses that a shell gives.
+    bool lacks_program() const { return status == 127; }
+    bool did_not_start() const { return status == 126 || lacks_program(); }
+
     /// The failure or what it printed, on one line.
     std::string complaint() const;
 };

@@ -55,6 +55,14 @@ struct Session {
 };
 using Sessions = std::vector<Session>;
 
+inline std::string unicast_family(bool is_v6) {
+    return is_v6 ? "ipv6-unicast" : "ipv4-unicast";
+}
+
+inline bool is_unicast(std::string_view family) {
+    return family == "ipv4-unicast" || family == "ipv6-unicast";
+}
+
 /// Only the count of one session that is up means anything.
 inline bool is_countable(const Sessions& sessions) {
     return sessions.size() == 1 && sessions.front().established();

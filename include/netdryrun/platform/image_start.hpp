@@ -22,9 +22,8 @@ public:
 protected:
     /// Throws Error if the node lacks the program, which no waiting would mend.
     static Reply ask(const Command& command, Script& script) {
-        constexpr int not_executable = 126, not_found = 127;
         Reply reply{script.run(command)};
-        if (reply.status == not_executable || reply.status == not_found)
+        if (reply.did_not_start())
             throw Error("cannot run {}: {}", command.argv.front(), reply.complaint());
         return reply;
     }

@@ -33,8 +33,4 @@ std::set<net::Prefix> confirm_advertised(const net::SessionFamily& family, std::
 /// The address families in use that are not IPv4 or IPv6 unicast.
 std::set<std::string> other_families(const net::Sessions& sessions);
 
-inline std::string unicast_family(bool is_v6) {
-    return is_v6 ? "ipv6-unicast" : "ipv4-unicast";
-}
-
 } // namespace netdryrun::platform

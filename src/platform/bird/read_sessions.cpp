@@ -5,15 +5,11 @@ namespace {
 
 constexpr RouteListing::Form brief{.has_totals = true};
 
-bool is_unicast(const std::string& family) {
-    return is_one_of(family, {"ipv4-unicast", "ipv6-unicast"});
-}
-
 // Such routes would be in the tables and in no count.
 void refuse_uncounted_routes(const net::Session& session, const std::string& family) {
     if (session.awaits_end_of_rib())
         throw Unready("the neighbor is restarting, and BIRD does not tell its fresh routes from stale ones");
-    if (is_unicast(family) && session.family(replace_all(family, "-", "-labeled-")).negotiated)
+    if (net::is_unicast(family) && session.family(replace_all(family, "-", "-labeled-")).negotiated)
         throw Unready("the bird driver cannot count labeled routes");
 }
 
@@ -74,7 +70,7 @@ bool Reader::operator()(const net::PrefixCountQuery& query) {
     refuse_uncounted_routes(session, query.family);
     auto& family = session.families[query.family];
     family.prefixes = family.accepted;
-    if (!family.negotiated || !is_unicast(query.family))
+    if (!family.negotiated || !net::is_unicast(query.family))
         return true;
     const auto& table = overview()->protocol(session.label).channel_for(query.family)->table();
     if (!family.add_path && !overview()->tables(query.family == "ipv6-unicast").is_sessions_own(table))
@@ -92,7 +88,7 @@ bool Reader::operator()(const net::PrefixListQuery& query) {
     auto& session = state_.sessions.front();
     refuse_uncounted_routes(session, query.family);
     auto& family = session.families[query.family];
-    if (!family.negotiated || !is_unicast(query.family))
+    if (!family.negotiated || !net::is_unicast(query.family))
         return true;
     if (query.direction == net::Direction::accepted)
         return store(family.listed, accepted_from(session, query.family));

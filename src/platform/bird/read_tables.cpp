@@ -67,7 +67,7 @@ std::set<std::string> unread_tables_of(const Overview& router) {
             unread.insert("vrf-" + protocol.vrf());
     for (const auto& session : router.sessions())
         for (const auto& [name, family] : session.families)
-            if (family.negotiated && !is_one_of(name, {"ipv4-unicast", "ipv6-unicast"}))
+            if (family.negotiated && !net::is_unicast(name))
                 unread.insert(name);
     return unread;
 }

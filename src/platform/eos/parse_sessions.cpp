@@ -28,7 +28,7 @@ void read_families(Json entry, net::Session& session) {
     for (const auto& [key, capability] : capabilities["multiprotocolCaps"].members()) {
         const auto name = family_from_camel_case(key);
         const bool is_negotiated = session.established() && capability.at("enabled").is_true();
-        const bool is_unicast = is_one_of(name, {"ipv4-unicast", "ipv6-unicast"});
+        const bool is_unicast = net::is_unicast(name);
         const bool is_in_summary = session.families.contains(name);
         if (!is_negotiated && !is_in_summary)
             continue;

@@ -149,7 +149,7 @@ bool Reader::operator()(const net::TablesQuery& /*query*/) {
         return false;
     for (const bool is_v6 : {false, true}) {
         const auto is_configured = [&](const net::Session& session) {
-            return session.families.contains(unicast_family(is_v6));
+            return session.families.contains(net::unicast_family(is_v6));
         };
         if (std::ranges::any_of(*sessions, is_configured) && !add_all_paths(is_v6, *tables))
             return false;

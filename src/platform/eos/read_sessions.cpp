@@ -105,7 +105,7 @@ bool Reader::operator()(const net::PrefixListQuery& query) {
     std::set<net::Prefix> prefixes;
     for (const auto& [key, entry] : vrf_part(*listing, session.vrf).at("bgpRouteEntries").members()) {
         const auto prefix = net::Prefix::parse(key);
-        if (!prefix || unicast_family(prefix->is_v6()) != query.family)
+        if (!prefix || net::unicast_family(prefix->is_v6()) != query.family)
             not_understood(key + " is among what is advertised");
         prefixes.insert(*prefix);
     }

@@ -1,3 +1,4 @@
+#include "netdryrun/platform/bgp_terms.hpp"
 #include "netdryrun/platform/frr/parse.hpp"
 #include "netdryrun/platform/frr/reader.hpp"
 
@@ -23,7 +24,7 @@ bool Reader::operator()(const net::SessionQuery& query) {
     if (neighbors.is_empty_object() && !vrf_exists(query.vrf))
         return false;
     state_.sessions = parse::sessions(neighbors, query.vrf);
-    std::erase_if(state_.sessions, [&](const auto& session) { return !session.is_named(query.neighbor); });
+    keep_sessions(state_.sessions, query);
     return true;
 }
 

@@ -218,7 +218,7 @@ std::set<std::string> unread_tables(const net::Sessions& sessions, const net::No
         if (session.established() && !state.vrfs.contains(session.vrf))
             unread.insert("view-" + session.vrf);
         for (const auto& [name, family] : session.families)
-            if (family.negotiated && !is_one_of(name, {"ipv4-unicast", "ipv6-unicast"}))
+            if (family.negotiated && !net::is_unicast(name))
                 unread.insert(name);
     }
     return unread;

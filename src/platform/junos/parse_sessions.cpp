@@ -19,7 +19,7 @@ std::string family_name(std::string_view nlri) {
 }
 
 std::string rib_name(const std::string& family, const std::string& vrf) {
-    if (is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
+    if (net::is_unicast(family))
         return table_of(vrf, family == "ipv6-unicast");
     return family == "evpn" ? "bgp.evpn.0" : "";
 }

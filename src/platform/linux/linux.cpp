@@ -35,13 +35,12 @@ bool Reader::operator()(const net::TrafficQuery& query) {
 }
 
 bool Reader::operator()(const net::CommandQuery& query) {
-    constexpr int not_executable = 126, not_found = 127;
     auto command = Command::shell(query.line);
     command.is_users = true;
     const auto* reply = dialogue_.ask(command);
     if (!reply)
         return false;
-    if (reply->status == not_executable || reply->status == not_found)
+    if (reply->did_not_start())
         throw Unready("the command did not run: {}", reply->complaint());
     state_.command = static_cast<const Outcome&>(*reply);
     return true;

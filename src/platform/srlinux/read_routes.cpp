@@ -3,7 +3,7 @@
 namespace netdryrun::platform::srlinux {
 
 Pending<Json> Reader::route_rows(const std::string& instance, bool is_v6, const std::string& prefix) {
-    const auto family = unicast_family(is_v6);
+    const auto family = net::unicast_family(is_v6);
     return state(
         instance,
         fmt::format("route-table {} route {} id * route-type * route-owner * origin-network-instance *",
@@ -50,7 +50,7 @@ bool Reader::operator()(const net::PathQuery& query) {
 }
 
 Pending<net::Paths> Reader::paths_for(const net::PathQuery& query) {
-    const auto family = unicast_family(query.prefix.is_v6());
+    const auto family = net::unicast_family(query.prefix.is_v6());
     const auto rows = state(query.vrf,
                             fmt::format("bgp-rib afi-safi {0} {0} local-rib route {1} neighbor * "
                                         "origin-protocol * path-id *",
@@ -104,7 +104,7 @@ bool Reader::add_all_routes(const std::string& instance, bool is_v6, net::Table&
 }
 
 bool Reader::add_all_paths(const std::string& instance, bool is_v6, net::Table& table) {
-    const auto local = rib(instance, unicast_family(is_v6), "local-rib");
+    const auto local = rib(instance, net::unicast_family(is_v6), "local-rib");
     const auto* sets = info(instance, "bgp-rib attr-sets attr-set *");
     if (!local || !sets)
         return false;
@@ -130,7 +130,7 @@ bool Reader::operator()(const net::TablesQuery& /*query*/) {
     for (const auto& name : *names) {
         for (const bool is_v6 : {false, true}) {
             const auto carries = [&](const net::Session& session) {
-                return session.vrf == name && session.family(unicast_family(is_v6)).negotiated;
+                return session.vrf == name && session.family(net::unicast_family(is_v6)).negotiated;
             };
             add_all_routes(name, is_v6, tables[name]);
             if (std::ranges::any_of(*sessions, carries))

@@ -188,8 +188,7 @@ public:
     }
 
     std::string hint_for(const std::string& node, const Outcome& outcome) const override {
-        constexpr int program_not_found = 127;
-        return outcome.status == program_not_found && runs_host_software(node)
+        return outcome.lacks_program() && runs_host_software(node)
                    ? "; the node has this machine's programs, not its image's" + pull_advice(node)
                    : "";
     }

@@ -33,8 +33,7 @@ diff::Exchanges exchanges_in(const Version& version, Strings& left_out) {
         for (const auto& session : router.sessions) {
             const auto peer = offering_peer(version, node, session);
             for (const bool is_v6 : {false, true}) {
-                if (!session.established() ||
-                    !session.family(is_v6 ? "ipv6-unicast" : "ipv4-unicast").negotiated)
+                if (!session.established() || !session.family(net::unicast_family(is_v6)).negotiated)
                     continue;
                 if (peer)
                     exchanges.emplace(diff::Exchange{*peer, node, is_v6}, &session);
@@ -54,7 +53,7 @@ std::optional<std::uint64_t> prefix_limit_on(const diff::Exchange& exchange, con
     std::optional<std::uint64_t> highest;
     for (auto [entry, end] = exchanges.equal_range(exchange); configuration && entry != end; ++entry) {
         const auto neighbor = or_empty(configuration->bgp, entry->second->vrf).neighbor_of(*entry->second);
-        const auto& family = or_empty(neighbor.families, exchange.is_v6 ? "ipv6-unicast" : "ipv4-unicast");
+        const auto& family = or_empty(neighbor.families, net::unicast_family(exchange.is_v6));
         const auto limit = to_number<std::uint64_t>(family.value(net::Setting::prefix_limit));
         if (!limit)
             return std::nullopt;

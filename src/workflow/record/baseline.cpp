@@ -124,7 +124,7 @@ private:
             auto keys = neighbor;
             if (family != "ipv4-unicast")
                 keys.emplace_back("afi", family);
-            if (is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
+            if (net::is_unicast(family))
                 add_count(session, keys, family == "ipv6-unicast", router.vrfs.at(session.vrf));
             else if (family == "evpn" && !state.add_path)
                 add("bgp_prefixes", session.vrf, keys, {{"exact", state.accepted}});
@@ -169,8 +169,7 @@ private:
         std::set<std::pair<bool, std::string>> spoken;
         for (const auto& session : router.sessions)
             for (const auto& [family, state] : session.families)
-                if (session.vrf == vrf && state.negotiated &&
-                    is_one_of(family, {"ipv4-unicast", "ipv6-unicast"}))
+                if (session.vrf == vrf && state.negotiated && net::is_unicast(family))
                     spoken.emplace(family == "ipv6-unicast", "bgp");
         for (const auto& [prefix, state] : table)
             for (const auto& route : state.routes)

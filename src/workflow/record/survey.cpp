@@ -13,10 +13,6 @@ YamlValue list_of(const Items& items) {
     return YamlValue::list(texts);
 }
 
-bool is_unicast(const std::string& family) {
-    return is_one_of(family, {"ipv4-unicast", "ipv6-unicast"});
-}
-
 // One that comes from a MAC address differs from boot to boot.
 bool is_steady(const net::Address& address) {
     const bool is_generated = address.is_v6 && address.bytes[11] == 0xff && address.bytes[12] == 0xfe;
@@ -92,7 +88,7 @@ public:
                 const net::PrefixListQuery query{
                     {session.vrf, session.neighbor}, family, net::Direction::advertised};
                 if (session.established() && session.remote_as != session.local_as && state.negotiated &&
-                    is_unicast(family) && router.vrfs.contains(session.vrf))
+                    net::is_unicast(family) && router.vrfs.contains(session.vrf))
                     co_await add_advertised(query);
             }
         }
