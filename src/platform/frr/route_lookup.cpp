@@ -4,6 +4,8 @@
 #include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/platform/linux/kernel_routes.hpp"
 
+#include <boost/json/parse.hpp>
+
 namespace netdryrun::platform::frr {
 namespace {
 
@@ -17,16 +19,31 @@ constexpr std::uint64_t listed_per_command = 10, kernel_listed_per_command = 500
 // These keep a listing well within the limit on a command's output.
 constexpr std::uint64_t longest_listing = 10'000, longest_kernel_listing = 30'000;
 
+// All routers' listings are held at once, so none keeps its parsed document.
+template <class Digest, class Make>
+const Digest& digest_of(const Reply& reply, const Make& make) {
+    return reply.digest<Digest>([&] {
+        auto digest = make();
+        reply.parsed.reset();
+        return digest;
+    });
+}
+
 struct RouteListing {
-    std::map<net::Prefix, Json> entries;
+    std::map<net::Prefix, std::string> entries; ///< As JSON.
     bool is_plain = true; ///< A route that depends on the source is listed under its source's prefix.
+
+    net::Routes routes_to(const net::Prefix& prefix) const {
+        return entries.contains(prefix) ? parse::routes(Json(boost::json::parse(entries.at(prefix))))
+                                        : net::Routes();
+    }
 };
 
 const RouteListing& route_listing_in(const Reply& reply) {
-    return reply.digest<RouteListing>([&] {
+    return digest_of<RouteListing>(reply, [&] {
         RouteListing listing;
         for (const auto& [key, entries] : Json::of(reply).members()) {
-            listing.entries[parse::prefix_of(key)] = entries;
+            listing.entries[parse::prefix_of(key)] = entries.str();
             for (const auto entry : entries.items())
                 listing.is_plain &= !contains(entry["prefix"].text(), " from ");
         }
@@ -35,7 +52,7 @@ const RouteListing& route_listing_in(const Reply& reply) {
 }
 
 const std::set<net::Prefix>& bgp_prefixes_in(const Reply& reply) {
-    return reply.digest<std::set<net::Prefix>>([&] {
+    return digest_of<std::set<net::Prefix>>(reply, [&] {
         std::set<net::Prefix> prefixes;
         if (const auto listing = Json::of(reply); !parse::has_no_instance(listing))
             for (const auto& [key, paths] : listing.at("routes").members())
@@ -51,7 +68,7 @@ struct SessionTotals {
 };
 
 const SessionTotals& session_totals_in(const Reply& reply) {
-    return reply.digest<SessionTotals>([&] {
+    return digest_of<SessionTotals>(reply, [&] {
         SessionTotals totals;
         for (const auto& session : parse::sessions_of_all_vrfs(Json::of(reply))) {
             totals.may_hold_stale_paths |=
@@ -116,17 +133,17 @@ Pending<net::Routes> RouteLookup::routes() {
         if (!reply)
             return std::nullopt;
         if (const auto& listing = route_listing_in(*reply); listing.is_plain) {
-            const auto entries = or_empty(listing.entries, prefix);
             dialogue_.cite(*reply, [&] {
-                return entries ? fmt::format("{{\"{}\":{}}}\n", prefix.str(), entries.str()) : "{}\n";
+                const auto& entries = or_empty(listing.entries, prefix);
+                return entries.empty() ? "{}\n" : fmt::format("{{\"{}\":{}}}\n", prefix.str(), entries);
             });
-            return parse::routes(entries);
+            return listing.routes_to(prefix);
         }
     }
     const auto* reply = dialogue_.ask(route_command(query_.vrf, prefix.is_v6(), prefix.str()));
     if (!reply)
         return std::nullopt;
-    return parse::routes(or_empty(route_listing_in(*reply).entries, prefix));
+    return route_listing_in(*reply).routes_to(prefix);
 }
 
 // zebra goes by what the kernel tells it, and the kernel does not tell all: it silently drops the routes
