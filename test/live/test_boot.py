@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 import pytest
-from harness import IMAGE, host_has_frr_10, route
+from harness import IMAGE, host_has_frr_10, route, session
 
 STATIC = "ip route 10.9.0.0/16 blackhole\n"
 HAS_STATIC = route("r1", "10.9.0.0/16")
@@ -182,3 +182,9 @@ def test_a_link_is_cut_and_restored_by_its_alias_and_with_busybox(docker):
     result = docker.save(HAS_STATIC, scenarios=scenarios).run(options=["--keep", "--parallel", 1])
     assert result.status == "passed" and not result.warnings("not_restored")
     assert "10.7.0.0/16" in docker.exec("h1", "ip", "route") and "2001:db8:7::/48" in docker.exec("h1", "ip", "-6", "route")
+
+
+def test_a_route_map_may_be_defined_after_its_use_beside_a_line_that_frr_rewrites(netns):
+    netns.bgp((1, 2)).configure_bgp(1, "timers bgp 60 180", "neighbor 10.0.12.2 route-map LATER in")
+    netns.configure(1, "route-map LATER permit 10\nexit")
+    assert netns.run(session("r1", "10.0.12.2")).status == "passed"

@@ -40,14 +40,28 @@ bool is_progress(std::string_view entry) {
 // What FRR says of a line that it has taken.
 bool is_advice(std::string_view entry) {
     return entry.starts_with("can't open logfile") || // vtysh goes on to give the line.
-           entry.starts_with("% The route-map '") ||  // It may be defined further down.
-           has_any_of(entry,
-                      {"deprecated", "on an interface instead", "to take effect", "will take effect only",
-                       "Reference bandwidth is changed", "ensure reference bandwidth", "cho mode works",
-                       "nothing to do here", "debugging is o", "Successfully added", " pacing",
-                       "Changes will be applied", "forget to save", "larger than 1/3 of the holdtime",
-                       "Automatically reducing", "Enabled PIM SM", "Same network configuration exists",
-                       "this version can advertise", "dependent config not fully available"});
+           contains(entry, "The route-map '") ||      // It may be defined further down.
+           has_any_of(entry, {"deprecated",
+                              "on an interface instead",
+                              "to take effect",
+                              "will take effect only",
+                              "Reference bandwidth is changed",
+                              "ensure reference bandwidth",
+                              "cho mode works",
+                              "nothing to do here",
+                              "debugging is o",
+                              "Successfully added",
+                              " pacing",
+                              "Changes will be applied",
+                              "forget to save",
+                              "larger than 1/3 of the holdtime",
+                              "Automatically reducing",
+                              "Enabled PIM SM",
+                              "Same network configuration exists",
+                              "this version can advertise",
+                              "dependent config not fully available",
+                              "implement default-originate for IPv6",
+                              "so use with care"});
 }
 
 bool tells_of_failure(std::string_view entry) {

@@ -54,7 +54,7 @@ Cannot stop zebra: pid file not found
 Configuration file[/etc/frr/frr.conf] processing failure: 11
 [47|ospfd] sending configuration
 Waiting for children to finish applying config...
-% The route-map 'later' does not exist.
+The route-map 'later' does not exist.
 Graceful restart configuration changed, reset all peers to take effect
 This command is deprecated, because it is not VRF-aware.
 Please, use "ip ospf passive" on an interface instead.
