@@ -11,7 +11,8 @@ const net::ConfigLine* bfd_line(const net::Settings& settings) {
     return profile ? profile : settings.find(Setting::bfd);
 }
 
-// OSPF ignores a key unless the interface or its area asks for authentication.
+// OSPF ignores a key unless the interface or its area asks for authentication, and without a key it uses an
+// empty one.
 const net::ConfigLine* authentication_line(const net::Configuration& config, const std::string& protocol,
                                            const net::Settings& interface) {
     const auto* demand = interface.find(Setting::authentication);
@@ -19,7 +20,9 @@ const net::ConfigLine* authentication_line(const net::Configuration& config, con
         if (!demand && (!interface.find(Setting::area) || interface.value(Setting::area) == id))
             demand = area.find(Setting::authentication);
     const auto* key = interface.find(Setting::password);
-    return key && (demand || protocol != "ospf") ? key : demand;
+    if (demand && contains(demand->value, "chain"))
+        return demand;
+    return protocol != "ospf" || (demand && demand->value != "null") ? key : nullptr;
 }
 
 class SafeguardComparer {
