@@ -67,6 +67,22 @@ def test_a_link_with_a_multipath_route_is_restored(netns):
     assert with_scenarios(netns, {**CUT, "checks": [far]}, checks=[UP, far]).run().status == "passed"
 
 
+def test_the_kernel_gets_back_the_next_hop_over_a_restored_link(netns):
+    """Without a soak FRR 8 still has its old next-hop group, of which the kernel has kept one member."""
+    triangle = (1, 2), (1, 3), (2, 3)
+    netns.bgp(*triangle)
+    for a, b in triangle:
+        for own, peer in (a, b), (b, a):
+            netns.write(f"r{own}/daemons", "bgpd=yes\nospfd=yes\n")
+            netns.configure(own, f"interface to{peer}\n ip ospf area 0\n ip ospf network point-to-point\nrouter ospf")
+    both = {"type": "command", "node": "r1", "run": "ip route show 10.0.23.0/24 | grep -c nexthop", "contains": "2"}
+    cut, later = ({"name": name, "link_down": {"node": node, "interface": interface}, "checks": [check]}
+                  for name, node, interface, check in [("cut", "r1", "to2", session("r1", "10.0.13.3")), ("later", "r1", "spare", both)])
+    netns.host("h1")
+    netns.link("r1:spare", "h1:eth1")
+    assert with_scenarios(netns, cut, later, checks=[UP]).run(options=["--soak", 0]).status == "passed"
+
+
 def test_a_session_between_loopbacks_does_not_outlive_an_isolation(netns):
     netns.bgp((1, 2))
     for n in 1, 2:

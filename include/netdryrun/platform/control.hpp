@@ -41,6 +41,8 @@ public:
                                                Script& script) const = 0;
     /// Ends a session, and makes it try again now.
     virtual Command reset(const net::Session& session) const = 0;
+    /// Makes it give the kernel again the next hops that went with a link, if it can forget to.
+    virtual void reinstall_next_hops(Script& /*script*/) const {}
 
     /// The running configuration, for `restore`. It can hold passwords.
     virtual std::string save(Script& script) const = 0;

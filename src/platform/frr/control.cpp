@@ -180,6 +180,12 @@ public:
         return vtysh(fmt::format("clear bgp vrf {} {}", session.vrf, session.neighbor));
     }
 
+    // FRR 8 takes a next-hop group to be whole once its link is back. It sends down any that another has set.
+    void reinstall_next_hops(Script& script) const override {
+        script.run(Command::shell(
+            "ip nexthop show groups | while read -r group; do ip nexthop replace $group; done"));
+    }
+
     std::string save(Script& script) const override { return running_config(script); }
     void restore(const std::string& saved, Script& script) const override { revert_to(saved, script); }
 

@@ -128,6 +128,27 @@ Strings lost_since(const net::LabState& before, const net::LabState& now) {
     return lost;
 }
 
+std::map<std::string, net::Prefix> lost_next_hops(const diff::Snapshot& before, const diff::Snapshot& now) {
+    const auto width = [](const net::PrefixState& state) {
+        return state.routes.empty() ? 0 : state.routes.front().next_hops.size();
+    };
+    std::map<std::string, net::Prefix> lost;
+    for (const auto& [node, then] : before.routers) {
+        const auto& current = or_empty(now.routers, node);
+        for (const auto& [table, routes] : then.kernel_routing.tables) {
+            for (const auto& [prefix, state] : routes) {
+                const auto left = width(or_empty(or_empty(current.kernel_routing.tables, table), prefix));
+                const auto is_unchanged = [&, &prefix = prefix](const auto& vrf) {
+                    return or_empty(vrf.second, prefix).routes == current.about(vrf.first, prefix).routes;
+                };
+                if (left > 0 && left < width(state) && std::ranges::all_of(then.vrfs, is_unchanged))
+                    lost.emplace(node, prefix);
+            }
+        }
+    }
+    return lost;
+}
+
 Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
     auto found = diff::differences(before, now);
     std::set<net::Prefix> tied;
@@ -148,6 +169,8 @@ Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now) {
             changes.push_back(node + " cannot be read");
     for (const auto& headline : diff::headlines_of(diff::grouped(std::move(found))))
         changes.push_back(headline.summary());
+    for (const auto& [node, prefix] : lost_next_hops(before, now))
+        changes.push_back(fmt::format("{}'s kernel has lost a next hop to {}", node, prefix.str()));
     return changes;
 }
 

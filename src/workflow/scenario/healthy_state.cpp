@@ -5,6 +5,18 @@
 #include "netdryrun/workflow/scenario/aftermath.hpp"
 
 namespace netdryrun::workflow {
+namespace {
+
+Task<> reinstall_next_hops(engine::LiveLab& lab, const std::string& node) {
+    const auto* control = lab.control_of(node);
+    const platform::Script::Procedure reinstall = [&](platform::Script& script) {
+        control->reinstall_next_hops(script);
+    };
+    if (control)
+        co_await lab.perform(node, reinstall, Stop());
+}
+
+} // namespace
 
 Task<> HealthyState::read(engine::LiveLab& lab, engine::Rest rest, const Strings& excluded) {
     state_ = rest.last_look.state;
@@ -28,7 +40,7 @@ Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms
     constexpr Seconds between_readings{10};
     is_current_ = false;
     terms.with_tables = true;
-    while (true) {
+    for (bool has_reinstalled = false;;) {
         auto rest = co_await await_neighbors(lab, terms, progress, stop);
         auto changes = lost_since(state_, rest.last_look.state);
         // A lab that was not at rest had no one state to return to.
@@ -36,6 +48,13 @@ Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms
             co_return changes;
         HealthyState now;
         co_await now.read(lab, std::move(rest), terms.unread);
+        if (const auto lost = lost_next_hops(snapshot_, now.snapshot_); !lost.empty() && !has_reinstalled) {
+            for (const auto& entry : lost)
+                co_await reinstall_next_hops(lab, entry.first);
+            has_reinstalled = true;
+            terms.start = lab.now();
+            continue;
+        }
         const auto compare = [&] { return changes_since(snapshot_, now.snapshot_); };
         changes = co_await process::on_thread(compare);
         if (changes.empty())

@@ -26,6 +26,10 @@ Strings neighbors_over_cut(const topology::Topology& topology, const std::vector
 /// The sessions and adjacencies that were up before and are not now, each as a phrase.
 Strings lost_since(const net::LabState& before, const net::LabState& now);
 
+/// The routers whose kernel forwards some prefix to fewer next hops than it did, though they still have the
+/// same routes to it, each with such a prefix.
+std::map<std::string, net::Prefix> lost_next_hops(const diff::Snapshot& before, const diff::Snapshot& now);
+
 /// All that is not as it was, each as a phrase. A BGP tie goes to the older path, so a fault may well leave
 /// it with another winner; that, and what follows from it, is no change.
 Strings changes_since(const diff::Snapshot& before, const diff::Snapshot& now);
