@@ -60,7 +60,7 @@ bool is_in_use(const net::Prefix& prefix, const Plan& plan) {
 } // namespace
 
 std::vector<net::Prefix> prefixes_to_announce(const Peering& peering, bool is_v6, std::size_t stub_number,
-                                              const Plan& plan) {
+                                              Plan& plan) {
     constexpr std::size_t a_few = 2;
     const std::string family = net::unicast_family(is_v6);
     const auto& settings = or_empty(peering.neighbor.families, family);
@@ -81,6 +81,11 @@ std::vector<net::Prefix> prefixes_to_announce(const Peering& peering, bool is_v6
         });
         (is_refused ? refused : accepted).push_back(prefix);
     }
+    if (accepted.empty())
+        plan.tell(Topic::stub, peering.line(),
+                  fmt::format("{} accepts none of the {} routes that the stub for {} announces; edit the "
+                              "stub to test its policy",
+                              peering.router->name, family, peering.address.str()));
     auto& chosen = accepted.empty() ? refused : accepted;
     const auto limit = to_number<std::size_t>(settings.value(net::Setting::prefix_limit)).value_or(a_few);
     chosen.resize(std::min({chosen.size(), limit, a_few}));

@@ -82,9 +82,10 @@ void link_shared_subnets(Plan& plan);
 void guess_missing_addresses(Plan& plan);
 void add_stubs(Plan& plan);
 
-/// What a stub announces over a session: a few prefixes that the far end's policy accepts.
+/// What a stub announces over a session: a few prefixes that the far end's policy accepts. The plan is told
+/// if there are none.
 std::vector<net::Prefix> prefixes_to_announce(const Peering& peering, bool is_v6, std::size_t stub_number,
-                                              const Plan& plan);
+                                              Plan& plan);
 
 inline net::Prefix host_prefix(const net::Address& address) {
     return {address, address.bits()};
