@@ -172,11 +172,15 @@ Cause filter_or_tagger(const Inquiry& inquiry, const Way& whole, const Cause& fi
         return filter;
     if (const auto loss = who_untags(way, absent))
         return loss->after("{}", filter.text);
-    // A filter on what comes in from another AS goes by that AS's tags.
+    // A filter on what comes in from another AS goes by that AS's tags, unless they are its own.
     if (!tag && way.ingress() == filter.node && way.entry() &&
         std::ranges::any_of(way.entry()->inbound,
-                            [&](const Screening& each) { return each.ruling.line == ruling.line; }))
+                            [&](const Screening& each) { return each.ruling.line == ruling.line; })) {
         way = way.up_to(way.entry()->peering.near.node);
+        if (const auto able = taggers(survey, absent);
+            is_in(filter.node, able) && !is_in(way.ingress(), able))
+            return filter;
+    }
     const auto tagger =
         (tag ? blame_change(*tag) : untagged_at_ingress(way, absent)).after("{}", filter.text);
     if (tagger.node == filter.node)

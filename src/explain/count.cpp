@@ -100,7 +100,7 @@ private:
                 all.erase(own.prefix);
         Prefixes lacking;
         std::ranges::copy_if(all, std::back_inserter(lacking), [&](const net::Prefix& prefix) {
-            return !carried_.contains(prefix) &&
+            return !carried_.contains(prefix) && goal_.forbidden({prefix}).empty() &&
                    std::ranges::none_of(inquiry_.witnesses(prefix), [](const Witness& each) {
                        return each.prefix_wanted(false).has_value();
                    });

@@ -215,6 +215,17 @@ Strings Delivery::nodes() const {
     return all;
 }
 
+std::set<std::string> Delivery::beyond(const std::string& node, const Strings& avoided) const {
+    std::set<std::string> reached;
+    for (Strings frontier{node}; !frontier.empty();)
+        for (const auto& here : std::exchange(frontier, {}))
+            if (!is_in(here, avoided) && reached.insert(here).second)
+                for (const auto& step : steps)
+                    if (step.from.first == here)
+                        frontier.push_back(step.to.first);
+    return reached;
+}
+
 Delivery follow_packet(Inquiry& inquiry, const Speaker& sender, net::Packet packet) {
     Delivery delivery{.sender = sender.node, .source = packet.source};
     packet.vrf = sender.vrf;

@@ -121,13 +121,28 @@ private:
             const auto& rules = survey_.of(node).kernel.drop_rules;
             return std::ranges::find(rules, traffic.protocol, &net::DropRule::protocol) == rules.end();
         });
+        if (!filtering.empty() && delivery.beyond(node_, filtering).contains(delivery.receiver))
+            return why_it_passes_by(delivery, filtering);
         if (filtering.size() == 1) {
             inquiry_.cite_kernel(filtering.front());
             return blame(filtering.front(), nullptr,
                          "{} has the only filter for {} on the way, and it lets this through",
                          filtering.front(), traffic.protocol);
         }
-        return dead_end("it passes {}, and nothing there stops it", join_some(nodes, 8));
+        return dead_end("no filter on {} is seen to stop it", join_some(nodes, 8));
+    }
+
+    Cause why_it_passes_by(const Delivery& delivery, const Strings& filtering) const {
+        auto beside = delivery.nodes();
+        std::erase_if(beside, [&](const std::string& node) {
+            return std::ranges::any_of(filtering, [&](const std::string& filter) {
+                return delivery.beyond(node).contains(filter) || delivery.beyond(filter).contains(node);
+            });
+        });
+        const auto text = fmt::format("an equal-cost path avoids the filter on {}", join_some(filtering));
+        return beside.size() == 1
+                   ? blame(beside.front(), nullptr, "{}, and {} has none", text, beside.front())
+                   : unattributed("{}", text);
     }
 
     bool is_named(const check::AdjacencyGoal& goal, const Place& far) const {

@@ -4,6 +4,8 @@
 #include "netdryrun/explain/origin.hpp"
 #include "netdryrun/explain/policy.hpp"
 
+#include <span>
+
 namespace netdryrun::explain {
 namespace {
 
@@ -118,6 +120,23 @@ std::optional<Cause> duplicate_identity(const Survey& survey, const std::string&
     return std::nullopt;
 }
 
+// Adjacencies come up regardless, and the routers ignore each other's LSPs.
+std::optional<Cause> lsp_password_fault(const Survey& survey, const std::vector<IgpLink>& links) {
+    const auto choice = [&](const std::string& node) {
+        const auto& instance = or_empty(survey.config(node).igps, "isis");
+        const auto* line = instance.settings.find(Setting::password);
+        return Choice{node, line ? line->value : "", line ? line : &instance.line};
+    };
+    std::vector<Choice> all;
+    for (const auto& link : links)
+        all.push_back(choice(link.near.first));
+    for (const auto& link : links)
+        if (const auto near = choice(link.near.first), far = choice(link.far.first);
+            link.is_usable && near.value != far.value)
+            return password_disagreement("the password of the isis LSPs", near, far, all);
+    return std::nullopt;
+}
+
 std::uint64_t cost_at(const Survey& survey, const std::string& protocol, const Place& place) {
     constexpr std::uint64_t of_a_virtual_link = 10, highest = 65'535;
     const auto settings = igp_settings(survey, protocol, place);
@@ -169,6 +188,9 @@ Cause why_igp_route_is_missing(Inquiry& inquiry, const std::string& protocol, co
         if (const auto fault = border_fault(survey, protocol, link.near.first, prefix))
             causes.push_back(*fault);
     }
+    if (const auto fault =
+            causes.empty() && protocol == "isis" ? lsp_password_fault(survey, links) : std::nullopt)
+        causes.push_back(*fault);
     if (causes.empty())
         causes.push_back(last_holders.empty()
                              ? dead_end("no link that runs it leads on to {}", node)
@@ -183,11 +205,12 @@ std::optional<Cause> igp_detour(Inquiry& inquiry, const std::string& from, const
     std::vector<Cause> causes;
     for (const auto& protocol : igps_of(survey, from, is_v6)) {
         const auto links = igp_links(inquiry, protocol, is_v6);
-        const auto paths_if_repaired = [&](const IgpLink* repaired) {
+        const auto paths_if_repaired = [&](const IgpLink* repaired, const std::string& mended_router = "") {
             std::vector<Arc> arcs;
             for (const auto& link : links) {
                 const bool is_cost_repaired = &link == repaired && link.is_usable;
-                if (link.is_usable || &link == repaired)
+                if (link.is_usable || &link == repaired ||
+                    is_one_of(mended_router, {link.near.first, link.far.first}))
                     arcs.push_back({link.near.first, link.far.first, link.near.second,
                                     cost_at(survey, protocol, is_cost_repaired ? link.far : link.near)});
             }
@@ -203,6 +226,11 @@ std::optional<Cause> igp_detour(Inquiry& inquiry, const std::string& from, const
                 causes.push_back(link.is_usable ? odd_cost(survey, protocol, link)
                                                 : why_link_is_unusable(inquiry, protocol, link, is_v6));
         }
+        // One setting can spoil all of a router's links.
+        for (const auto& link : causes.empty() ? std::span(links) : std::span<const IgpLink>())
+            if (!link.is_usable && ++tried <= 2 * most_repairs &&
+                is_wanted(paths_if_repaired(nullptr, link.near.first)))
+                causes.push_back(why_link_is_unusable(inquiry, protocol, link, is_v6));
     }
     return causes.empty() ? std::nullopt : std::optional(agreed(causes));
 }

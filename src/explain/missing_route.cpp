@@ -106,6 +106,15 @@ Cause why_own_route_is_missing(Inquiry& inquiry, const Speaker& speaker, const n
                  prefix.str());
 }
 
+// OSPF announces a loopback's address and not its subnet, so that is left to BGP.
+bool is_left_to_bgp(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix) {
+    const auto on_loopback = [](const Holding& holding) { return holding.interface == "lo"; };
+    return !inquiry.paths(speaker, prefix).empty() ||
+           (prefix.length() < prefix.address().bits() &&
+            std::ranges::any_of(holdings(inquiry.survey, prefix), on_loopback) &&
+            !igp_sources(inquiry.survey, "ospf", prefix).empty() && !holders_of(inquiry, prefix).empty());
+}
+
 Cause find_missing_route(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix,
                          const std::string& protocol) {
     const auto& survey = inquiry.survey;
@@ -119,7 +128,8 @@ Cause find_missing_route(Inquiry& inquiry, const Speaker& speaker, const net::Pr
                 return *cause;
     if (is_one_of(protocol, {"static", "connected"}))
         return why_own_route_is_missing(inquiry, speaker, prefix, protocol);
-    if (protocol.starts_with("bgp"))
+    const bool runs_bgp = protocol.empty() && survey.config(speaker.node).bgp.contains(speaker.vrf);
+    if (protocol.starts_with("bgp") || (runs_bgp && is_left_to_bgp(inquiry, speaker, prefix)))
         return why_bgp_path_is_missing(inquiry, speaker, prefix);
 
     auto igps = speaker.vrf == net::default_vrf ? igps_of(survey, speaker.node, prefix.is_v6()) : Strings();
@@ -134,7 +144,6 @@ Cause find_missing_route(Inquiry& inquiry, const Speaker& speaker, const net::Pr
 
     // A router's loopback or link is for the IGP that it shares with this one, unless BGP has it and stops
     // it.
-    const bool runs_bgp = protocol.empty() && survey.config(speaker.node).bgp.contains(speaker.vrf);
     auto in_bgp = runs_bgp ? why_bgp_path_is_missing(inquiry, speaker, prefix) : Cause();
     const auto holders = holdings(survey, prefix);
     for (const auto& igp : igps) {

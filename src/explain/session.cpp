@@ -185,8 +185,52 @@ std::optional<Cause> role_fault(Inquiry& /*inquiry*/, const Peering& peering) {
                : std::nullopt;
 }
 
+std::optional<Cause> hold_time_fault(Inquiry& inquiry, const Peering& peering) {
+    const auto& [near, far] = peering;
+    const auto* least = near.bgp->settings.find(Setting::least_hold_time);
+    if (!least || !contains(lower(near.session->last_error + far.session->last_error), "hold time"))
+        return std::nullopt;
+    const auto* offered = far.find(Setting::hold_time) ? far.find(Setting::hold_time)
+                                                       : far.bgp->settings.find(Setting::hold_time);
+    if (!offered)
+        return blame(near.node, least, "{} demands a longer hold time than {} has by default", near.node,
+                     far.node);
+    if (to_number<int>(offered->value) >= to_number<int>(least->value))
+        return std::nullopt;
+    return unattributed("{} has {}, and {} has {}", near.node, inquiry.survey.quote(near.node, *least),
+                        far.node, inquiry.survey.quote(far.node, *offered));
+}
+
 std::optional<Cause> as_fault(Inquiry& inquiry, const Peering& peering) {
     return as_number_fault(inquiry, peering);
+}
+
+// A router that listens to a range has no session for a neighbor until that is up.
+std::optional<net::Session> session_listened_for(const Survey& survey, const Peering& peering) {
+    for (const auto& [name, group] : bgp_of(survey, peering.far).neighbors)
+        for (const auto& range : group.listens_to)
+            for (const auto& place : survey.places(peering.near.node))
+                for (const auto& own : survey.addresses(place))
+                    if (range.contains(own.address) &&
+                        own.address.is_v6 == peering.near.session->remote_address.value_or(own.address).is_v6)
+                        return net::Session{.neighbor = own.address.str(), .remote_address = own.address};
+    return std::nullopt;
+}
+
+Cause why_far_end_has_none(Inquiry& inquiry, Peering peering) {
+    const auto session = session_listened_for(inquiry.survey, peering);
+    if (!session)
+        return why_session_has_one_end(inquiry, peering);
+    auto& far = peering.far;
+    far.session = &*session;
+    far.bgp = &bgp_of(inquiry.survey, far);
+    far.config = std::make_shared<net::NeighborConfig>(far.bgp->neighbor_of(*session));
+    for (const auto test : {as_fault, password_fault, hop_limit_fault, reachability_fault})
+        for (const auto& side : {peering, peering.reversed()})
+            if (const auto fault = test(inquiry, side))
+                return *fault;
+    return dead_end("{} only listens for {}, where it is {}", far.node, peering.near.node,
+                    peering.near.session->describe_state());
 }
 
 Cause find_session_fault(Inquiry& inquiry, const Peering& peering) {
@@ -197,9 +241,10 @@ Cause find_session_fault(Inquiry& inquiry, const Peering& peering) {
             if (const auto fault = side.near.session ? test(inquiry, side) : std::nullopt)
                 return *fault;
     if (!peering.has_both_ends())
-        return why_session_has_one_end(inquiry, peering.near.session ? peering : peering.reversed());
-    for (const auto test : {as_fault, password_fault, no_family_fault, role_fault, hop_limit_fault,
-                            reachability_fault, identity_fault, initiative_fault, source_fault})
+        return why_far_end_has_none(inquiry, peering.near.session ? peering : peering.reversed());
+    for (const auto test :
+         {as_fault, password_fault, no_family_fault, role_fault, hold_time_fault, hop_limit_fault,
+          reachability_fault, identity_fault, initiative_fault, source_fault})
         for (const auto& side : sides)
             if (const auto fault = test(inquiry, side))
                 return *fault;

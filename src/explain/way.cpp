@@ -84,6 +84,7 @@ Way way_of(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix, 
     constexpr std::size_t longest = 64;
     Way way{.prefix = prefix, .origin = speaker};
     std::vector<Way::Leg> backwards;
+    bool is_made_up = false;
     for (auto here = path; backwards.size() < longest;) {
         if (here.from.empty()) {
             note_origin(inquiry, way);
@@ -104,7 +105,7 @@ Way way_of(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix, 
         here = backwards.back().before;
         if (default_line) {
             way.line = default_line;
-            way.is_complete = true;
+            way.is_complete = is_made_up = true;
             break;
         }
     }
@@ -112,6 +113,8 @@ Way way_of(Inquiry& inquiry, const Speaker& speaker, const net::Prefix& prefix, 
         way.extend(inquiry.survey, leg.peering, leg.before);
         way.legs.back().after = leg.after;
     }
+    if (is_made_up) // Such a default route passes no export policy.
+        way.legs.front().outbound.clear();
     return way;
 }
 

@@ -90,3 +90,39 @@ def test_a_failure_is_followed_down_to_the_igp(netns):
         ({"type": "adjacency", "node": "r1", "protocol": "ospf", "interface": "to4"}, "r4", "hello-interval 2", "hello interval"),
         (route("r2", "172.16.6.0/24"), "r5", "neighbor 10.9.9.1", "does not set itself as the next hop"),
     ], timeout=30)
+
+
+def test_the_innocent_end_of_a_session_is_not_blamed(netns):
+    lab = netns.bgp((1, 2), (2, 3), (2, 4), (2, 5))
+    lab.configs["r2"] = lab.configs["r2"].replace("neighbor 10.0.12.1 remote-as 65001", "neighbor ANY peer-group\n neighbor ANY remote-as external\n"
+                                                                                      " bgp listen range 10.0.12.0/24 peer-group ANY")
+    lab.configure_bgp(1, "neighbor 10.0.12.2 remote-as 65020")
+    lab.configure(2, "bgp community-list standard TAG permit 65002:1\nroute-map IN permit 10\n set community 65002:1\nexit\n"
+                     "route-map OUT permit 10\n match community TAG\nexit")
+    lab.configure_bgp(2, "neighbor 10.0.23.3 route-map OUT in", "neighbor 10.0.24.4 route-map IN in", "neighbor 10.0.24.4 route-map OUT out",
+                      "neighbor 10.0.24.4 default-originate", family="ipv4")
+    lab.configure_bgp(5, "bgp minimum-holdtime 200")
+    run(lab, [
+        (session("r1", "10.0.12.2"), "r1", "remote-as 65020", "but it is in AS 65002"),
+        (route("r2", "192.168.3.0/24"), "r2", "community-list standard TAG", "no entry of route map OUT"),
+        (route("r4", "0.0.0.0/0", present=False), "r2", "default-originate", "r2 originates"),
+        (session("r2", "10.0.25.5"), "r5", "minimum-holdtime", "demands a longer hold time"),
+    ], timeout=20)
+
+
+def test_a_setting_that_leaves_isis_adjacencies_up_is_found(netns):
+    lab, ring = netns, [(1, 2), (2, 4), (3, 4), (1, 3), (4, 5)]
+    for n in range(1, 6):
+        lab.router(f"r{n}", f"router isis C\n net 49.0001.0000.0000.000{n}.00\n is-type level-2-only\n lsp-gen-interval 1\nexit\n"
+                            f"interface lo\n ipv6 address fd00::{n}/128\n ipv6 router isis C\n isis passive\nexit\n", daemons="isisd=yes\n")
+    for a, b in ring:
+        lab.link(f"r{a}:to{b}", f"r{b}:to{a}")
+        for own, peer in (a, b), (b, a):
+            lab.configure(own, f"interface to{peer}\n ipv6 router isis C\n isis network point-to-point\nexit")
+    lab.configure(3, "router isis C\n topology ipv6-unicast\nexit")
+    lab.configure(5, "router isis C\n domain-password md5 s3cret\nexit")
+    run(lab, [
+        (route("r1", "fd00::4/128", min_next_hops=2), "r3", "topology ipv6-unicast", "the isis topology"),
+        (route("r5", "fd00::2/128"), "r5", "domain-password", "the password of the isis LSPs"),
+    ], timeout=60)
+    assert "s3cret" not in (lab.folder / "report.json").read_text()

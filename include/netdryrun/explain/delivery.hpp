@@ -17,6 +17,8 @@ struct Delivery {
 
     /// Each once, the sender first and the receiver last.
     Strings nodes() const;
+    /// The nodes that it reaches from one of them, that one included, without passing any of `avoided`.
+    std::set<std::string> beyond(const std::string& node, const Strings& avoided = {}) const;
 };
 
 /// The packet's VRF is the sender's.

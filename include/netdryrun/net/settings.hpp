@@ -22,7 +22,7 @@ enum class Setting {
     shutdown, passive, password, bfd, bfd_profile, router_id, maximum_paths, route_filter,
     // A BGP neighbor.
     remote_as, local_as, peer_group, source, multihop, ttl_security, skips_connected_check, role,
-    enforces_first_as,
+    enforces_first_as, retry_time, hold_time, least_hold_time,
     // One address family of a neighbor.
     activate, reflector_client, route_server_client, next_hop_self, keeps_attributes, allows_own_as,
     overrides_as, removes_private_as, sends_communities, originates_default, prefix_limit, sent_prefix_limit,

@@ -23,6 +23,8 @@ inline constexpr SettingPattern neighbor[]{
     {"disable-connected-check", skips_connected_check},
     {"local-role *", role},
     {"enforce-first-as", enforces_first_as},
+    {"timers connect *", retry_time},
+    {"timers ? *", hold_time},
 };
 
 inline constexpr SettingPattern neighbor_family[]{
@@ -55,6 +57,8 @@ inline constexpr SettingPattern bgp[]{
     {"bgp router-id *", router_id},
     {"bgp cluster-id *", cluster_id},
     {"bgp shutdown", shutdown},
+    {"timers bgp ? *", hold_time},
+    {"bgp minimum-holdtime *", least_hold_time},
     {"bgp client-to-client reflection", reflects_between_clients},
     {"bgp bestpath as-path multipath-relax", multipath_relax},
     {"bgp default local-preference *", local_pref},
