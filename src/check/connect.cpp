@@ -10,6 +10,15 @@ class ConnectSteps {
 public:
     ConnectSteps(Subject subject, ConnectGoal goal) : subject_(std::move(subject)), goal_(std::move(goal)) {}
 
+    // IPv6 has a flow label for that.
+    net::Questions spread_flows() const {
+        net::Questions questions;
+        for (const auto& router :
+             flows() > 1 && !goal_.service.address.is_v6 ? subject_.map->linux_routers() : Strings())
+            questions.push_back({router, net::SpreadQuery()});
+        return questions;
+    }
+
     net::Questions next(const net::LabState& state) const {
         net::Questions questions;
         const auto owners = subject_.map->owners_of(goal_.service.address, state, questions);
@@ -18,7 +27,7 @@ public:
         const auto& listener = owners->empty() ? std::nullopt : state.of(owners->front()).listener;
         const auto token = listener ? listener->token : fmt::format("{:08x}", std::random_device()());
         if ((listener || owners->empty()) && !state.of(subject_.node).connection)
-            return {{subject_.node, net::ConnectQuery{goal_.vrf, goal_.service, token}}};
+            return {{subject_.node, net::ConnectQuery{goal_.vrf, goal_.service, token, flows()}}};
         for (const auto& owner : *owners) {
             if (!listener)
                 questions.push_back({owner, net::ListenQuery{goal_.service, token}});
@@ -34,9 +43,12 @@ public:
             return {false, fmt::format("no node has the address {}, so nothing can listen there",
                                        goal_.service.address.str())};
         std::string listeners;
+        Strings on_one_path;
         bool has_arrived = false;
         for (const auto& [name, node] : state.nodes) {
             has_arrived |= node.has_heard == true;
+            if (node.ignores_ports)
+                on_one_path.push_back(name);
             if (node.listener)
                 listeners = fmt::format("; {} listened on {}",
                                         node.listener->is_ours ? "netdryrun" : "a program", name);
@@ -53,10 +65,20 @@ public:
             finding.warning = {
                 "filter_not_reached", "",
                 fmt::format("no route leads to {}, so no filter was tested", goal_.service.address.str())};
+        else if (finding.passed && !on_one_path.empty())
+            finding.warning = {
+                "one_path_tried", "",
+                fmt::format("only one of several equal-cost paths may have been tried: give {} the sysctl "
+                            "net.ipv4.fib_multipath_hash_policy: 1",
+                            join_some(on_one_path))};
         return finding;
     }
 
 private:
+    // A port is blocked only if it is on every equal-cost path. One that is open may have a server behind it
+    // that takes no crowd.
+    std::size_t flows() const { return goal_.succeeds ? 1 : 16; }
+
     // An address that is nobody's may be translated, but only a TCP handshake can show what is behind it.
     bool needs_listener() const { return !goal_.succeeds || goal_.service.protocol != "tcp"; }
 
@@ -79,6 +101,7 @@ Expectation read_connect(input::Fields& fields, const Subject& subject) {
                                        service.protocol, service.port, net::in_vrf(subject.vrf), expect),
             .goal = goal,
             .timing = goal.succeeds ? Timing::positive : Timing::hold,
+            .questions = steps.spread_flows(),
             .follow_up = [=](const net::LabState& state) { return steps.next(state); },
             .may_ask = {{subject.node, net::ConnectQuery()}},
             .evaluate = [=](const net::LabState& state) { return steps.evaluate(state); }};

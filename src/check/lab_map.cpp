@@ -1,5 +1,7 @@
 #include "netdryrun/check/lab_map.hpp"
 
+#include "netdryrun/platform/table.hpp"
+
 #include <fnmatch.h>
 
 namespace netdryrun::check {
@@ -9,10 +11,15 @@ LabMap::LabMap(const platform::LabDefinition& lab)
     for (const auto& link : lab.topology.links)
         for (std::size_t i = 0; link.ends.size() == 2 && i < 2; ++i)
             far_ends_[{link.ends[i].node, link.ends[i].interface}] = link.ends[1 - i];
-    for (const auto& node : lab.topology.nodes)
-        if (const auto* own = lab.platform_of(node.name))
-            for (const auto& address : own->declared_addresses(node))
-                declared_owners_[address].push_back(node.name);
+    for (const auto& node : lab.topology.nodes) {
+        const auto* own = lab.platform_of(node.name);
+        if (!own)
+            continue;
+        for (const auto& address : own->declared_addresses(node))
+            declared_owners_[address].push_back(node.name);
+        if (own->routes() && platform::is_linux(node) && node.has_own_network())
+            linux_routers_.push_back(node.name);
+    }
 }
 
 std::string LabMap::as_node(const std::string& name) const {

@@ -1,19 +1,63 @@
-// Returns the datagrams of other nodes' sweeps. A closed port's own answer would not do: the kernel limits
-// the rate of those. Raw sockets leave the port to the user's programs.
+// Answers other nodes' sweeps. A closed port's own answer would not do: a filter can forge it, and the kernel
+// limits its rate. Raw sockets leave the ports to the user's programs.
 #include "probe.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <linux/filter.h>
-#include <poll.h>
+#include <netinet/icmp6.h>
+#include <netinet/ip_icmp.h>
+#include <netinet/tcp.h>
 
 namespace netdryrun::probe {
 namespace {
 
-Socket open_echo(int family, std::uint16_t port) {
-    Socket socket(family, SOCK_RAW | SOCK_NONBLOCK, IPPROTO_UDP);
-    admit_only_datagrams(socket, family == AF_INET6, sweep_port, port);
+/// A packet that has come in on a raw socket.
+class Arrival {
+public:
+    explicit Arrival(const Socket& socket) {
+        std::array<char, 256> buffer{};
+        iovec content{buffer.data(), buffer.size()};
+        msghdr message{sender_.raw(), sizeof(sockaddr_storage), &content, 1, info_.data(), info_.size()};
+        const auto size = recvmsg(socket.get(), &message, 0);
+        if (size <= 0)
+            return;
+        info_size_ = message.msg_controllen;
+        packet.assign(buffer.data(), static_cast<std::size_t>(size));
+        packet.erase(0, is_v6() ? 0 : (static_cast<std::size_t>(packet[0]) & 0xfU) * 4);
+    }
+
+    bool is_v6() const { return sender_.is_v6(); }
+
+    std::string_view destination() const {
+        return is_v6() ? std::string_view(&info_[sizeof(cmsghdr)], sizeof(in6_addr))
+                       : std::string_view(&info_[sizeof(cmsghdr) + offsetof(in_pktinfo, ipi_addr)],
+                                          sizeof(in_addr));
+    }
+
+    // From the address that it was sent to. The answer is routed like any other, and need not leave where
+    // the question came in.
+    void answer(const Socket& socket, std::string reply) {
+        if (auto* info = &info_[sizeof(cmsghdr)]; is_v6())
+            reinterpret_cast<in6_pktinfo*>(info)->ipi6_ifindex = 0;
+        else
+            reinterpret_cast<in_pktinfo*>(info)->ipi_ifindex = 0;
+        iovec content{reply.data(), reply.size()};
+        const msghdr message{sender_.raw(), sender_.size(), &content, 1, info_.data(), info_size_};
+        sendmsg(socket.get(), &message, 0);
+    }
+
+    std::string packet; ///< Less its IP header.
+
+private:
+    Endpoint sender_;
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> info_{};
+    std::size_t info_size_ = 0;
+};
+
+Socket watch_port(int family, int protocol, const std::string& port) {
+    Socket socket(family, SOCK_RAW | SOCK_NONBLOCK, protocol);
+    admit_only_port(socket, family == AF_INET6, static_cast<std::uint16_t>(std::stoi(port)));
     if (family == AF_INET6)
         socket.set(IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
     else
@@ -21,37 +65,50 @@ Socket open_echo(int family, std::uint16_t port) {
     return socket;
 }
 
-// From the address that it was sent to. Swapping both ends leaves the checksum right.
-void return_datagram(const Socket& socket) {
-    std::array<char, 256> packet{};
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> arrival{};
-    Endpoint sender;
-    iovec content{packet.data(), packet.size()};
-    msghdr message{sender.raw(), sizeof(sockaddr_storage), &content, 1, arrival.data(), arrival.size()};
-    const auto size = recvmsg(socket.get(), &message, 0);
-    if (size <= 0)
-        return;
-    // The answer is routed like any other, and need not leave where the question came in.
-    if (auto* info = &arrival[sizeof(cmsghdr)]; sender.is_v6())
-        reinterpret_cast<in6_pktinfo*>(info)->ipi6_ifindex = 0;
-    else
-        reinterpret_cast<in_pktinfo*>(info)->ipi_ifindex = 0;
-    const std::size_t ip_header = sender.is_v6() ? 0 : (static_cast<std::size_t>(packet[0]) & 0xfU) * 4;
-    auto* ports = &packet[ip_header];
-    std::swap_ranges(ports, ports + 2, ports + 2);
-    content = {ports, static_cast<std::size_t>(size) - ip_header};
-    sendmsg(socket.get(), &message, 0);
-}
+/// For one address family.
+struct Echo {
+    Echo(int family, Options& options)
+        : udp(watch_port(family, IPPROTO_UDP, options["udp"])),
+          tcp(watch_port(family, IPPROTO_TCP, options["tcp"])),
+          icmp(family, SOCK_RAW | SOCK_NONBLOCK, family == AF_INET6 ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP) {}
+
+    // Swapping both ends leaves the checksum right.
+    void return_datagram() const {
+        Arrival arrival(udp);
+        auto datagram = header_at<SweepDatagram>(arrival.packet, 0);
+        if (datagram.mark != sweep_mark ||
+            !std::ranges::equal(arrival.destination(),
+                                std::span(datagram.target).first(arrival.destination().size())))
+            return;
+        std::swap(datagram.header.uh_sport, datagram.header.uh_dport);
+        arrival.answer(udp, packet_of(datagram));
+    }
+
+    // With an empty ping reply, as a second segment would not pass a stateful filter.
+    void report_syn() const {
+        Arrival arrival(tcp);
+        const auto syn = header_at<tcphdr>(arrival.packet, 0);
+        if (syn.th_flags != TH_SYN || syn.th_win != sweep_mark)
+            return;
+        icmphdr reply{.type = static_cast<std::uint8_t>(arrival.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY)};
+        const auto ids = ntohl(syn.th_seq);
+        reply.un.echo = {static_cast<std::uint16_t>(ids >> 16U), static_cast<std::uint16_t>(ids)};
+        reply.checksum = internet_checksum(packet_of(reply));
+        arrival.answer(icmp, packet_of(reply));
+    }
+
+    Socket udp, tcp, icmp;
+};
 
 } // namespace
 
-void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_port, std::uint16_t to_port) {
+void admit_only_port(const Socket& socket, bool is_v6, std::uint16_t port) {
     // Only in IPv4 does a raw socket's filter see the IP header.
     const std::uint16_t skip_ip_header = is_v6 ? BPF_LDX | BPF_IMM : BPF_LDX | BPF_B | BPF_MSH;
     std::array<sock_filter, 5> steps{{
         BPF_STMT(skip_ip_header, 0),
-        BPF_STMT(BPF_LD | BPF_IND, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ, std::uint32_t{from_port} << 16U | to_port, 0, 1),
+        BPF_STMT(BPF_LD | BPF_H | BPF_IND, offsetof(udphdr, uh_dport)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, port, 0, 1),
         BPF_STMT(BPF_RET, UINT16_MAX),
         BPF_STMT(BPF_RET, 0),
     }};
@@ -61,22 +118,26 @@ void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_p
 }
 
 std::string echo(Options& options) {
-    const auto port = static_cast<std::uint16_t>(std::stoi(options["udp"]));
     const Socket claim(AF_UNIX, SOCK_DGRAM);
     if (const auto name = name_in_node("netdryrun echo");
         bind(claim.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) < 0) // One runs already.
         return Answer().str();
-    std::vector<Socket> sockets;
+    std::vector<Echo> echoes;
     std::vector<pollfd> entries;
-    for (const int family : {AF_INET, AF_INET6})
-        if (Socket(socket(family, SOCK_DGRAM, 0)).is_open())
-            entries.push_back({sockets.emplace_back(open_echo(family, port)).get(), POLLIN, 0});
+    for (const int family : {AF_INET, AF_INET6}) {
+        if (!Socket(socket(family, SOCK_DGRAM, 0)).is_open())
+            continue;
+        const auto& added = echoes.emplace_back(family, options);
+        entries.insert(entries.end(), {{added.udp.get(), POLLIN, 0}, {added.tcp.get(), POLLIN, 0}});
+    }
     if (!go_into_background())
         return Answer().str();
-    while (poll(entries.data(), entries.size(), -1) > 0)
-        for (std::size_t i = 0; i < sockets.size(); ++i)
-            if (entries[i].revents != 0)
-                return_datagram(sockets[i]);
+    while (poll(entries.data(), entries.size(), -1) > 0) {
+        for (const auto& each : echoes) {
+            each.return_datagram();
+            each.report_syn();
+        }
+    }
     _exit(0);
 }
 

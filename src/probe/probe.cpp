@@ -5,7 +5,6 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sched.h>
 
 namespace netdryrun::probe {
@@ -29,9 +28,13 @@ void Socket::reset_on_close() const {
 }
 
 bool Socket::await(short events, Clock::time_point deadline) const {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     pollfd entry{number_, events, 0};
-    return left > 0ms && checked(poll(&entry, 1, static_cast<int>(left.count())), "wait") > 0;
+    return Clock::now() < deadline && poll_until({&entry, 1}, deadline);
+}
+
+bool poll_until(std::span<pollfd> entries, Clock::time_point deadline) {
+    const auto left = std::max(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()), 0ms);
+    return checked(poll(entries.data(), entries.size(), static_cast<int>(left.count())), "wait") > 0;
 }
 
 Endpoint::Endpoint(const std::string& address, const std::string& port) {

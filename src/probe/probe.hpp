@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstring>
 #include <map>
@@ -11,6 +12,8 @@
 #include <vector>
 
 #include <netinet/in.h>
+#include <netinet/udp.h>
+#include <poll.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -55,6 +58,9 @@ private:
     int number_ = -1;
 };
 
+/// Whether any is ready. It looks once even if the deadline has passed.
+bool poll_until(std::span<pollfd> entries, Clock::time_point deadline);
+
 /// An address and a port.
 class Endpoint {
 public:
@@ -86,6 +92,14 @@ Header header_at(std::string_view packet, std::size_t offset) {
     return header;
 }
 
+/// Padded to `size`.
+template <class Header>
+std::string packet_of(const Header& header, std::size_t size = sizeof(Header)) {
+    std::string packet(size, 'n');
+    std::memcpy(packet.data(), &header, sizeof header);
+    return packet;
+}
+
 /// In network byte order.
 std::uint16_t internet_checksum(std::string_view bytes);
 
@@ -98,11 +112,18 @@ sockaddr_un name_in_node(const std::string& name);
 /// Forks. True in the child, which has let go of whoever started the probe.
 bool go_into_background();
 
-/// What a sweep's segments and datagrams come from.
-inline constexpr std::uint16_t sweep_port = 61443;
+/// What a sweep's segments and datagrams come from. NAT can change that, so they also have a mark: a segment
+/// as its window.
+inline constexpr std::uint16_t sweep_port = 61443, sweep_mark = 0xd7d7;
 
-/// For a raw UDP socket.
-void admit_only_datagrams(const Socket& socket, bool is_v6, std::uint16_t from_port, std::uint16_t to_port);
+struct SweepDatagram {
+    udphdr header;
+    std::uint16_t mark, sweep, flow;
+    std::array<char, sizeof(in6_addr)> target; ///< Where it was sent, whatever NAT makes of that.
+};
+
+/// For a raw UDP or TCP socket, by where packets go to.
+void admit_only_port(const Socket& socket, bool is_v6, std::uint16_t port);
 
 /// Builds a JSON object.
 class Answer {

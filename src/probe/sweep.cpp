@@ -10,7 +10,6 @@
 #include <netinet/ip_icmp.h>
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
-#include <poll.h>
 #include <sys/random.h>
 
 namespace netdryrun::probe {
@@ -21,7 +20,8 @@ namespace {
 constexpr int tries = 3;
 constexpr auto wait_after_try = 300ms;
 constexpr std::size_t small_ping = 100;
-constexpr std::size_t tcp_opening = 0, udp_datagram = 1; // In place of a size.
+// In place of a size. A filter on the way can answer a SYN too, so its target's echo reports its arrival.
+constexpr std::size_t tcp_opening = 0, tcp_arrival = 1, udp_datagram = 2;
 
 std::vector<std::string> items_of(const std::string& list) {
     std::vector<std::string> items;
@@ -29,13 +29,6 @@ std::vector<std::string> items_of(const std::string& list) {
     for (std::string item; std::getline(text, item, ',');)
         items.push_back(item);
     return items;
-}
-
-template <class Header>
-std::string packet_of(const Header& header, std::size_t size = sizeof(Header)) {
-    std::string packet(size, 'n');
-    std::memcpy(packet.data(), &header, sizeof header);
-    return packet;
 }
 
 // The other nodes' requests, which come at the same time, would crowd them out of its buffer.
@@ -57,7 +50,7 @@ struct SweptFlow {
     std::size_t ip_header() const { return target.is_v6() ? 40 : 20; }
     int icmp() const { return target.is_v6() ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP; }
     int protocol_of(std::size_t size) const {
-        return size == tcp_opening ? IPPROTO_TCP : size == udp_datagram ? IPPROTO_UDP : icmp();
+        return size <= tcp_arrival ? IPPROTO_TCP : size == udp_datagram ? IPPROTO_UDP : icmp();
     }
 
     // The pseudo headers of both families add up alike.
@@ -65,11 +58,6 @@ struct SweptFlow {
         return internet_checksum(std::string(source.bytes()).append(target.bytes()) +
                                  std::string{0, protocol, 0, static_cast<char>(packet.size())} + packet);
     }
-};
-
-struct Datagram {
-    udphdr header;
-    std::uint16_t sweep, flow;
 };
 
 class Sweep {
@@ -88,8 +76,8 @@ public:
     std::string run() {
         for (auto& flow : flows_) {
             if (socket_for(flow, flow.icmp()).is_open())
-                flow.awaited =
-                    sizes_.empty() ? std::set{small_ping} : std::set{small_ping, tcp_opening, udp_datagram};
+                flow.awaited = sizes_.empty() ? std::set{small_ping}
+                                              : std::set{small_ping, tcp_opening, tcp_arrival, udp_datagram};
         }
         exchange();
         for (auto& flow : flows_)
@@ -113,7 +101,7 @@ private:
         Socket socket(flow.source.family(), SOCK_RAW | SOCK_NONBLOCK, protocol);
         forbid_fragments(socket, flow.source.is_v6());
         if (protocol == IPPROTO_UDP)
-            admit_only_datagrams(socket, flow.source.is_v6(), udp_port_, sweep_port);
+            admit_only_port(socket, flow.source.is_v6(), sweep_port);
         else if (protocol != IPPROTO_TCP)
             admit_only_replies(socket, flow.source.is_v6());
         if (bind(socket.get(), flow.source.raw(), flow.source.size()) == 0)
@@ -122,6 +110,9 @@ private:
             checked(-1, "send from " + flow.source.str());
         return entry->second;
     }
+
+    // Each flow has its own, so that NAT need not change it.
+    std::uint16_t id_of(std::size_t flow) const { return static_cast<std::uint16_t>(id_ + flow); }
 
     bool is_waiting() const {
         return std::ranges::any_of(flows_, [](const SweptFlow& flow) { return !flow.awaited.empty(); });
@@ -137,19 +128,26 @@ private:
             for (std::size_t number = 0; number < flows_.size(); ++number) {
                 if (flows_[number].awaited.empty() || !has_way_out(flows_[number]))
                     continue;
-                for (const auto size : std::set(flows_[number].awaited))
-                    send(static_cast<std::uint16_t>(number), size);
-                receive(0ms); // Before the answers outgrow a socket's buffer.
+                send_awaited(static_cast<std::uint16_t>(number));
+                receive(Clock::now()); // Before the answers outgrow a socket's buffer.
             }
             for (const auto deadline = Clock::now() + wait_after_try;
                  is_waiting() && Clock::now() < deadline;)
-                receive(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
+                receive(deadline);
         }
+    }
+
+    // Pings first: to a stateful filter, the report of a SYN's arrival is a reply to one.
+    void send_awaited(std::uint16_t number) {
+        const auto awaited = flows_[number].awaited;
+        for (auto size = awaited.rbegin(); size != awaited.rend(); ++size)
+            if (*size != tcp_arrival || !awaited.contains(tcp_opening))
+                send(number, *size);
     }
 
     void send(std::uint16_t number, std::size_t size) {
         auto& flow = flows_[number];
-        const auto packet = size == tcp_opening    ? syn(flow, number)
+        const auto packet = size <= tcp_arrival    ? syn(flow, number)
                             : size == udp_datagram ? datagram(flow, number)
                                                    : echo_request(flow, number, size);
         const auto& socket = socket_for(flow, flow.protocol_of(size));
@@ -164,7 +162,7 @@ private:
     std::string echo_request(const SweptFlow& flow, std::uint16_t number, std::size_t size) const {
         icmphdr header{.type =
                            static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
-        header.un.echo = {id_, number};
+        header.un.echo = {id_of(number), number};
         header.checksum = internet_checksum(packet_of(header, size - flow.ip_header()));
         return packet_of(header, size - flow.ip_header());
     }
@@ -173,16 +171,17 @@ private:
         tcphdr header{};
         header.th_sport = htons(sweep_port);
         header.th_dport = htons(tcp_port_);
-        header.th_seq = htonl(std::uint32_t{id_} << 16U | number);
+        header.th_seq = htonl(std::uint32_t{id_of(number)} << 16U | number);
         header.th_off = sizeof header / 4;
         header.th_flags = TH_SYN;
-        header.th_win = htons(UINT16_MAX);
+        header.th_win = sweep_mark;
         header.th_sum = flow.checksum(IPPROTO_TCP, packet_of(header));
         return packet_of(header);
     }
 
     std::string datagram(const SweptFlow& flow, std::uint16_t number) const {
-        Datagram datagram{.sweep = id_, .flow = number};
+        SweepDatagram datagram{.mark = sweep_mark, .sweep = id_, .flow = number};
+        flow.target.bytes().copy(datagram.target.data(), datagram.target.size());
         datagram.header.uh_sport = htons(sweep_port);
         datagram.header.uh_dport = htons(udp_port_);
         datagram.header.uh_ulen = htons(sizeof datagram);
@@ -191,11 +190,11 @@ private:
         return packet_of(datagram);
     }
 
-    void receive(std::chrono::milliseconds wait) {
+    void receive(Clock::time_point deadline) {
         std::vector<pollfd> entries;
         for (const auto& [key, socket] : sockets_)
             entries.push_back({socket.get(), POLLIN, 0});
-        checked(poll(entries.data(), entries.size(), static_cast<int>(std::max(wait, 0ms).count())), "wait");
+        poll_until(entries, deadline);
         auto entry = entries.begin();
         for (const auto& [key, socket] : sockets_) {
             Endpoint sender;
@@ -209,15 +208,16 @@ private:
         if (protocol == IPPROTO_TCP) {
             const auto header = header_at<tcphdr>(packet, 0);
             const auto answered = ntohl(header.th_ack) - 1;
-            if (header.th_dport == htons(sweep_port) && answered >> 16U == id_)
+            if (header.th_dport == htons(sweep_port) && answered >> 16U == id_of(answered & UINT16_MAX))
                 credit(answered & UINT16_MAX, sender, tcp_opening);
         } else if (protocol == IPPROTO_UDP) {
-            if (const auto datagram = header_at<Datagram>(packet, 0); datagram.sweep == id_)
+            if (const auto datagram = header_at<SweepDatagram>(packet, 0); datagram.sweep == id_)
                 credit(datagram.flow, sender, udp_datagram);
         } else if (const auto header = header_at<icmphdr>(packet, 0);
                    header.type == (sender.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY) &&
-                   header.un.echo.id == id_) {
-            credit(header.un.echo.sequence, sender, packet.size() + (sender.is_v6() ? 40 : 20));
+                   header.un.echo.id == id_of(header.un.echo.sequence)) {
+            credit(header.un.echo.sequence, sender,
+                   packet.size() == sizeof header ? tcp_arrival : packet.size() + (sender.is_v6() ? 40 : 20));
         }
     }
 
@@ -234,7 +234,7 @@ private:
         return Answer()
             .with("largest", largest < small_ping ? 0 : static_cast<long>(largest))
             .with("lost", lost == sizes_.end() ? 0 : static_cast<long>(*lost))
-            .with_flag("tcp", flow.answered.contains(tcp_opening))
+            .with_flag("tcp", flow.answered.contains(tcp_opening) && flow.answered.contains(tcp_arrival))
             .with_flag("udp", flow.answered.contains(udp_datagram));
     }
 

@@ -181,8 +181,7 @@ Task<> HostedLab::finish_boot(const topology::Node& node, Boot& boot, Stop stop)
         co_await run_exec_lines(node, boot, stop);
     if (!platform::is_linux(node) || !node.has_management_interface())
         co_return;
-    // These modes share another's network: the routes are not ours to remove.
-    if (node.network_mode == "host" || node.network_mode.starts_with("container:")) {
+    if (!node.has_own_network()) {
         boot.routed_by_management.insert(node.name);
         co_return;
     }

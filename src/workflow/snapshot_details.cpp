@@ -14,12 +14,6 @@ bool is_left_out(const std::string& node, const char* part, const Strings& exclu
     return diff::Gap{node, part}.is_among(excluded);
 }
 
-// The other modes share a network that is not the lab's.
-bool has_own_kernel(const topology::Node& node) {
-    return platform::is_linux(node) && node.network_mode != "host" &&
-           !node.network_mode.starts_with("container:");
-}
-
 void warn_of_limits(const topology::Node& router, const platform::Platform& own, diff::Snapshot& snapshot) {
     Strings parts;
     if (!own.answers(net::ConfigurationQuery()))
@@ -114,7 +108,7 @@ Task<> complete_snapshot(engine::LiveLab& lab, diff::Snapshot& snapshot, Strings
                 questions.push_back({node.name, net::ConfigurationQuery()});
             warn_of_limits(node, own, snapshot);
         }
-        if (has_own_kernel(node) && !snapshot.is_blind_to(node.name))
+        if (platform::is_linux(node) && node.has_own_network() && !snapshot.is_blind_to(node.name))
             for (const net::Query& query :
                  {net::Query(net::KernelRoutingQuery()), net::Query(net::KernelQuery{.with_filters = false}),
                   net::Query(net::PortsQuery())})

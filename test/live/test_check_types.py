@@ -196,6 +196,19 @@ def test_connect_tells_filters_from_closed_ports(netns):
     assert ":443 " not in lab.exec("h4", "ss", "-atn")
 
 
+@pytest.mark.parametrize("filtering", [["r2"], ["r3"], ["r2", "r3"]], ids="+".join)
+def test_a_port_is_blocked_only_if_it_is_on_every_equal_cost_path(netns, filtering):
+    lab = diamond(netns)
+    for node in filtering:
+        lab.nodes[node]["exec"] = ["nft 'add table ip f; add chain ip f c { type filter hook forward priority 0; }'",
+                                   "nft add rule ip f c tcp dport 23 drop", "nft add rule ip f c udp dport 69 drop"]
+    result = lab.run(route("r1", "172.16.4.0/24", min_next_hops=2),
+                     *(check("connect", "h1", target="172.16.4.9", port=port, protocol=protocol, expect="failure")
+                       for protocol, port in [("tcp", 23), ("udp", 69)]), options=["--soak", 0])
+    assert [each["passed"] for each in result.report["checks"]] == [True, len(filtering) == 2, len(filtering) == 2]
+    assert {each["why"]["node"] for each in result.report["checks"] if not each["passed"]} == {"r2", "r3"} - {*filtering}
+
+
 def test_scenarios_match_sessions_too_and_hosts_need_only_busybox(netns):
     lab = netns.bgp((1, 2), (1, 3), (2, 3))
     host(lab, "h", "ip addr add 172.16.3.9/24 dev eth1", "ip route add 0.0.0.0/1 via 172.16.3.1",

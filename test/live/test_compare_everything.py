@@ -56,6 +56,17 @@ def test_safeguards_adjacencies_tables_and_rules_with_their_lines(netns):
     assert passes_with_its_draft(netns)
 
 
+def test_authentication_without_a_key_is_no_safeguard(netns):
+    before, after = sides(netns, (1, 2))
+    for n in 1, 2:
+        for side, key in (before, " ip ospf message-digest-key 1 md5 abc\n"), (after, ""):
+            side.write(f"r{n}/daemons", "bgpd=yes\nospfd=yes\n")
+            side.configure(n, f"interface to{3 - n}\n ip ospf area 0\n ip ospf network point-to-point\n"
+                              f" ip ospf authentication message-digest\n{key}router ospf")
+    assert undeclared(compare_sides(netns, before, after, *ONCE)) == [
+        "the ospf_password of to1 is removed on r2", "the ospf_password of to2 is removed on r1"]
+
+
 def test_a_filter_an_mtu_and_a_sysctl_lose_real_packets(netns):
     before, after = (netns.sibling(f"lab/{name}") for name in ("before", "after"))
     for side in before, after:
@@ -76,8 +87,13 @@ def test_a_filter_an_mtu_and_a_sysctl_lose_real_packets(netns):
     assert passes_with_its_draft(netns)
 
 
-@pytest.mark.parametrize("port, differences", [(53, ["10.0.2.2", "2001:db8:2::2"]), (54, [])])
-def test_a_filter_on_datagrams_alone(netns, port, differences):
+@pytest.mark.parametrize("rule, differences", [
+    ("transit iifname to1 udp dport 53 drop", ["10.0.2.2", "2001:db8:2::2"]),
+    ("transit iifname to1 tcp dport 443 reject with tcp reset", ["10.0.2.2", "2001:db8:2::2"]),
+    ("arrival iifname to1 ip daddr 10.0.2.2 redirect", ["10.0.2.2"]),
+    ("transit iifname to1 udp dport 54 drop", []),
+], ids=["datagrams", "reset", "redirect", "another port"])
+def test_a_filter_that_lets_pings_pass(netns, rule, differences):
     before, after = (netns.sibling(f"lab/{name}") for name in ("before", "after"))
     for side in before, after:
         side.router("r1", "ip forwarding\nipv6 forwarding\nip route 10.9.0.0/16 blackhole\n", daemons="")
@@ -86,8 +102,10 @@ def test_a_filter_on_datagrams_alone(netns, port, differences):
             side.configure(1, f"interface to{n}\n ip address 10.0.{n}.1/24\n ipv6 address 2001:db8:{n}::1/64")
             side.host(f"h{n}", f"ip address add 10.0.{n}.2/24 dev eth1", f"ip route add default via 10.0.{n}.1",
                       f"ip address add 2001:db8:{n}::2/64 dev eth1", f"ip route add default via 2001:db8:{n}::1")
-    after.nodes["r1"]["exec"] = ["nft add table inet edge", "nft 'add chain inet edge transit { type filter hook forward priority 0; }'",
-                                 f"nft add rule inet edge transit iifname to1 udp dport {port} drop"]
+        side.nodes["r1"]["exec"] = ["nft add table inet edge", "nft 'add chain inet edge transit { type filter hook forward priority 0; }'",
+                                    "nft 'add chain inet edge arrival { type nat hook prerouting priority -100; }'",
+                                    "nft add rule inet edge transit ct state invalid drop"]
+    after.nodes["r1"]["exec"].append(f"nft add rule inet edge {rule}")
     document = compare_sides(netns, before, after, *ONCE)
     assert undeclared(document) == [f"traffic to {target} is filtered from h1" for target in differences]
 

@@ -26,13 +26,16 @@ public:
     /// The nodes that can answer the query.
     Strings nodes_answering(const net::Query& query) const;
 
+    /// The routers whose own Linux kernel forwards their packets.
+    const Strings& linux_routers() const { return linux_routers_; }
+
     /// Whether the node's files give it the address.
     bool declares(const std::string& node, const net::Address& address) const {
         return is_in(node, or_empty(declared_owners_, address));
     }
 
 private:
-    Strings nodes_;
+    Strings nodes_, linux_routers_;
     std::set<std::string> names_;
     platform::Platforms platforms_;
     std::map<std::pair<std::string, std::string>, topology::Endpoint> far_ends_;

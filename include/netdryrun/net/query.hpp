@@ -91,7 +91,11 @@ struct ConnectQuery {
     std::string vrf;
     Service service;
     std::string token;
+    std::size_t flows = 1; ///< From so many ports at once. It is made if one gets through.
 };
+
+/// Has the kernel choose among equal-cost IPv4 next hops by ports too, and gives `ignores_ports`.
+struct SpreadQuery {};
 
 /// Stops listening, and gives `has_heard`.
 struct HeardQuery {
@@ -144,7 +148,7 @@ struct TrafficQuery {
     std::set<std::uint64_t> sizes;
 };
 
-/// Has the node return the datagrams of others' `TrafficQuery`, for as long as it runs.
+/// Has the node answer the SYNs and datagrams of others' `TrafficQuery`, for as long as it runs.
 struct EchoQuery {};
 
 struct KernelRoutingQuery {};
@@ -160,12 +164,13 @@ struct RouterNamesQuery {};
 struct AllVnisQuery {};
 struct SoftwareQuery {};
 
-using Query = std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery,
-                           TablesQuery, LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery,
-                           PortsQuery, SoftwareQuery, PrefixListQuery, NextHopsQuery, SizedPingQuery,
-                           AdjacencyQuery, ForwardingQuery, ListenQuery, ConnectQuery, HeardQuery, VniQuery,
-                           AllVnisQuery, CommandQuery, RouterNamesQuery, RecipientsQuery, ConfigurationQuery,
-                           KernelQuery, KernelRoutingQuery, EvpnRoutesQuery, TrafficQuery, EchoQuery>;
+using Query =
+    std::variant<SessionQuery, PrefixCountQuery, RouteQuery, PathQuery, PingQuery, ActivityQuery, TablesQuery,
+                 LookupQuery, OriginatedQuery, BgpLeniencyQuery, InterfacesQuery, PortsQuery, SoftwareQuery,
+                 PrefixListQuery, NextHopsQuery, SizedPingQuery, AdjacencyQuery, ForwardingQuery, ListenQuery,
+                 ConnectQuery, HeardQuery, VniQuery, AllVnisQuery, CommandQuery, RouterNamesQuery,
+                 RecipientsQuery, ConfigurationQuery, KernelQuery, KernelRoutingQuery, EvpnRoutesQuery,
+                 TrafficQuery, EchoQuery, SpreadQuery>;
 
 struct Question {
     std::string node;

@@ -66,6 +66,7 @@ struct NodeState {
     std::optional<Listener> listener;
     std::optional<Connection> connection;
     std::optional<bool> has_heard; ///< Whether the listener got the attempt's datagram.
+    bool ignores_ports = false;    ///< It has equal-cost next hops, and still chooses by addresses alone.
     Outcome command;
 
     /// Empty if the node knows nothing about the prefix.

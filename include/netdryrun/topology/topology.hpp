@@ -54,6 +54,8 @@ struct Node {
     std::vector<OtherKey> other_keys; ///< In rising precedence.
 
     bool is_bridge() const { return kind == "bridge" || kind == "ovs-bridge"; }
+    /// In the other modes it shares a network that is not its own to read or change.
+    bool has_own_network() const { return network_mode != "host" && !network_mode.starts_with("container:"); }
     bool has_management_interface() const { return network_mode != "none" && !is_bridge(); }
     bool has_key(std::string_view key) const;
 

@@ -77,6 +77,13 @@ Pending<net::Kernel> read_kernel(const net::KernelQuery& query, Dialogue& dialog
     return kernel;
 }
 
+Pending<bool> spread_flows(Dialogue& dialogue) {
+    constexpr auto script = R"(f=/proc/sys/net/ipv4/fib_multipath_hash_policy
+read -r policy <$f && { [ "$policy" != 0 ] || echo 1 >$f; } || ip route show table all | grep -m 1 nexthop)";
+    const auto* reply = dialogue.ask(Command::shell(script), Dialogue::Role::overview);
+    return reply ? Pending<bool>(!reply->output.empty()) : std::nullopt;
+}
+
 std::vector<net::ConfigLine> setup_commands(const topology::Topology& topology, const topology::Node& node) {
     std::vector<net::ConfigLine> commands;
     for (const auto& exec : node.exec) {

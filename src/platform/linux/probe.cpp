@@ -28,6 +28,12 @@ ProbeOptions from_origin(ProbeOptions options, const std::string& vrf,
     return options;
 }
 
+ProbeOptions at_swept_ports(ProbeOptions options) {
+    options.insert(options.end(), {{"tcp", std::to_string(net::Delivery::tcp_port)},
+                                   {"udp", std::to_string(net::Delivery::udp_port)}});
+    return options;
+}
+
 ProbeOptions aimed_at(const net::Service& service, const std::string& token) {
     return {{"protocol", service.protocol},
             {"target", service.address.str()},
@@ -61,10 +67,8 @@ Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dia
     Strings flows;
     for (const auto& flow : query.flows)
         flows.push_back(flow.source.str() + '-' + flow.target.str());
-    const ProbeOptions options{{"flows", join(flows, ",")},
-                               {"sizes", fmt::format("{}", fmt::join(query.sizes, ","))},
-                               {"tcp", std::to_string(net::Delivery::tcp_port)},
-                               {"udp", std::to_string(net::Delivery::udp_port)}};
+    const auto options = at_swept_ports(
+        {{"flows", join(flows, ",")}, {"sizes", fmt::format("{}", fmt::join(query.sizes, ","))}});
     const auto answer = ask_probe(dialogue, "sweep", from_origin(options, "", {}, dialogue), Seconds(1.8));
     if (!answer)
         return std::nullopt;
@@ -79,7 +83,7 @@ Pending<net::Traffic> read_traffic(const net::TrafficQuery& query, Dialogue& dia
 }
 
 bool start_echo(Dialogue& dialogue) {
-    return ask_probe(dialogue, "echo", {{"udp", std::to_string(net::Delivery::udp_port)}}).has_value();
+    return ask_probe(dialogue, "echo", at_swept_ports({})).has_value();
 }
 
 Pending<net::Forwarding> read_forwarding(const net::Packet& packet, Dialogue& dialogue) {
@@ -98,7 +102,8 @@ Pending<net::Forwarding> read_forwarding(const net::Packet& packet, Dialogue& di
 }
 
 Pending<net::Connection> read_connection(const net::ConnectQuery& query, Dialogue& dialogue) {
-    const auto options = from_origin(aimed_at(query.service, query.token), query.vrf, {}, dialogue);
+    auto options = from_origin(aimed_at(query.service, query.token), query.vrf, {}, dialogue);
+    options.emplace_back("flows", std::to_string(query.flows));
     const auto answer = ask_probe(dialogue, "connect", options, Seconds(1.5));
     if (!answer)
         return std::nullopt;

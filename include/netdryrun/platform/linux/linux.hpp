@@ -41,6 +41,9 @@ public:
     bool operator()(const net::HeardQuery& query) {
         return store(state_.has_heard, stop_listening(query, dialogue_));
     }
+    bool operator()(const net::SpreadQuery& /*query*/) {
+        return store(state_.ignores_ports, spread_flows(dialogue_));
+    }
     bool operator()(const net::CommandQuery& query);
 
 protected:
