@@ -15,6 +15,8 @@ namespace netdryrun::runtime::netns::clock {
 bool is_running(const process::Descriptor& stat);
 /// Whether it waits for something to wake it, and is not stopped.
 bool is_sleeping(const process::Descriptor& stat);
+/// Whether it has ended, and is yet to be reaped.
+bool has_ended(const process::Descriptor& stat);
 
 /// Whether a line of /proc/PID/syscall shows a wait that the kernel will end, in real time.
 bool is_timed_wait(std::string_view system_call);

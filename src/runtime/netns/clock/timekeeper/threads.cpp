@@ -90,6 +90,10 @@ bool is_sleeping(const Descriptor& stat) {
     return state_in(stat) == 'S';
 }
 
+bool has_ended(const Descriptor& stat) {
+    return state_in(stat) == 'Z';
+}
+
 bool is_timed_wait(std::string_view system_call) {
     const auto fields = words(system_call);
     const auto argument = [&](std::size_t index) {
@@ -256,9 +260,11 @@ bool Threads::sleep_through(const std::function<bool()>& meanwhile) {
         if (progress_of(thread) != thread.progress)
             return false;
     }
-    if (newest() != newest_)
+    if (const int known = newest_; discover() || newest_ != known)
         return false;
-    unborn_.clear();
+    // Nothing is starting a thread now, so these have ended. But they may have run since the first look.
+    if (!std::exchange(unborn_, {}).empty())
+        return false;
     heed_obstacles();
     if (on_real_time != 0)
         throw Error("{}: {} waits for time without the C library, as programs in Go do",
