@@ -161,7 +161,11 @@ private:
         awaits_only_the_lab_ = moved.empty() && state.unreadable.empty() &&
                                std::ranges::none_of(awaited, &net::Underway::may_never_happen);
         if (terms_.on_look) {
-            const auto more = co_await terms_.on_look(state, !moved.empty());
+            // No router tells of a change on a host.
+            const auto version = lab_.clock().kernel_version();
+            const bool has_kernel_moved =
+                std::exchange(kernel_version_, version) != version && terms_.is_soak;
+            const auto more = co_await terms_.on_look(state, !moved.empty() || has_kernel_moved);
             for (const auto& what : more)
                 awaited.push_back({what});
             awaits_only_the_lab_ &= more.empty();
@@ -227,6 +231,7 @@ private:
     Seconds interval_;
     Seconds look_took_{0}, longest_delay_{0}, longest_timer_seen_{0};
     std::size_t unreadable_ = 0;
+    std::uint32_t kernel_version_ = lab_.clock().kernel_version();
     bool awaits_only_the_lab_ = false; // Then a look can show nothing new until something there has run.
     std::optional<Seconds> soak_left_out_, wiring_read_at_;
     Reading wiring_;

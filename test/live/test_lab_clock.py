@@ -164,3 +164,13 @@ def test_the_time_stands_while_netdryrun_itself_is_held_up(netns):
             time.sleep(seconds)
     result = netns.finish(process)
     assert result.status == "passed" and result.report["duration_s"] < 30
+
+
+@pytest.mark.parametrize("lost, status", [("10.9.0.2", "failed"), ("10.9.0.3", "passed")])
+def test_a_route_that_a_host_loses_for_a_while_in_the_soak_is_seen(netns, lost, status):
+    netns.link("h1:eth1", "h2:eth1")
+    outage = f"sleep 80; ip route del {lost}; sleep 20; ip route add {lost} via 10.0.0.2"
+    netns.host("h1", "ip address add 10.0.0.1/24 dev eth1", "ip route add 10.9.0.2 via 10.0.0.2", "ip route add 10.9.0.3 via 10.0.0.2",
+               f"sh -c '({outage}) >/dev/null 2>&1 &'")
+    netns.host("h2", "ip address add 10.0.0.2/24 dev eth1", "ip address add 10.9.0.2/32 dev lo")
+    assert netns.run(ping("h1", "10.9.0.2")).status == status

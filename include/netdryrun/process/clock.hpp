@@ -26,6 +26,8 @@ public:
     virtual std::string obstacle() const { return ""; }
     /// Whether waiting is cheap at present. It is not in a lab that never goes idle.
     virtual bool skips_idle_time() const { return false; }
+    /// Differs after a link, route or rule has changed in any node's kernel, which such a clock has to watch.
+    virtual std::uint32_t kernel_version() const { return 0; }
 
     /// What these set up lasts as long as their handle.
     using Handle = std::shared_ptr<void>;

@@ -162,6 +162,10 @@ bool LabClock::skips_idle_time() const {
     return !control.time.is_released() && (since == 0 || control.time.standing_at - since < passing_overload);
 }
 
+std::uint32_t LabClock::kernel_version() const {
+    return state_->control->kernel_changes;
+}
+
 std::string LabClock::obstacle() const {
     const char* text = state_->control->obstacle.text();
     return text ? text : "";

@@ -14,6 +14,7 @@ struct Control {
     LabTime time;
     Notice obstacle;                  ///< Why the time was released, unless the run asked for that.
     std::atomic<std::uint32_t> stirs; ///< Counts the moments at which the lab did something by itself.
+    std::atomic<std::uint32_t> kernel_changes; ///< Counts those at which a link, route or rule had changed.
     std::atomic<Nanoseconds> overloaded_since; ///< While the lab leaves no idle time to skip; else 0.
     std::atomic<bool> awaits_run;              ///< Until `version` changes.
 

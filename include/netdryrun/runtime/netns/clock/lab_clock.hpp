@@ -32,6 +32,7 @@ public:
     Seconds default_soak() const override { return Seconds(is_real() ? 0 : 200); }
     bool is_real() const override { return !obstacle().empty(); }
     bool skips_idle_time() const override;
+    std::uint32_t kernel_version() const override;
     std::string obstacle() const override;
     Handle alarm(Seconds time, std::function<void()> ring) override;
     Handle note_queued() override;

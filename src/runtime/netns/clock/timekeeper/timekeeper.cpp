@@ -162,8 +162,10 @@ private:
                 activity = kernel_->activity();
             return activity != Activity::working;
         });
-        if (kernel_->take_change())
+        if (kernel_->take_change()) {
+            ++control_->kernel_changes;
             ++control_->stirs;
+        }
         if (!do_all_sleep)
             return Activity::working;
 
@@ -189,7 +191,8 @@ private:
     bool do_visitors_sleep() const {
         for (std::size_t i = 0; i < control_->visitor_count; ++i) {
             const auto path = fmt::format("{}/stat", control_->visitors.at(i).load());
-            if (is_running(Descriptor(openat(run_.host_proc.get(), path.c_str(), O_RDONLY | O_CLOEXEC))))
+            const Descriptor stat(openat(run_.host_proc.get(), path.c_str(), O_RDONLY | O_CLOEXEC));
+            if (is_running(stat) || has_ended(stat))
                 return false;
         }
         return true;
