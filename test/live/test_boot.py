@@ -188,3 +188,12 @@ def test_a_route_map_may_be_defined_after_its_use_beside_a_line_that_frr_rewrite
     netns.bgp((1, 2)).configure_bgp(1, "timers bgp 60 180", "neighbor 10.0.12.2 route-map LATER in")
     netns.configure(1, "route-map LATER permit 10\nexit")
     assert netns.run(session("r1", "10.0.12.2")).status == "passed"
+
+
+def test_a_refused_line_of_a_route_map_or_of_isis_is_one_error_at_its_line(netns):
+    good = "route-map A permit 10\n set metric 5\n"
+    netns.router("r1", good + "route-map B deny 20\n match tag 1\n on-match next\n")
+    netns.router("r2", good + "route-map B permit 20\n set metric 5\n set large-community 1:2\n")
+    netns.router("r3", "interface lo\n ip router isis A\nrouter isis A\n net 49.0001.0000.0000.0001.00\n max-lsp-lifetime 600\n", daemons="isisd=yes\n")
+    errors = netns.run(NO_REPLY).report["boot_errors"]
+    assert [(error["node"], error["line"]) for error in errors] == [("r1", 5), ("r2", 5), ("r3", 5)]

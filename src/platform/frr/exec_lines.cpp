@@ -84,7 +84,8 @@ std::optional<std::string> exec_refusal(const Node& node, const topology::ExecLi
         return std::nullopt;
     const auto log = read_load_log(outcome.output);
     for (const auto& refusal : log.refusals)
-        if (refusal.text != "early exit from config file" || use.files.size() == 1)
+        if (refusal.kind != Refusal::Kind::already_so &&
+            (refusal.text != "early exit from config file" || use.files.size() == 1))
             return fmt::format("FRR rejected line {}, '{}'{}", refusal.line, refusal.text,
                                refusal.reason.empty() ? "" : ": " + refusal.reason);
 

@@ -61,7 +61,8 @@ bool is_advice(std::string_view entry) {
                               "this version can advertise",
                               "dependent config not fully available",
                               "implement default-originate for IPv6",
-                              "so use with care"});
+                              "so use with care",
+                              "No Path to RP"});
 }
 
 bool tells_of_failure(std::string_view entry) {
@@ -147,13 +148,19 @@ LoadLog read_load_log(std::string_view log) {
                 refusal->reason = read.remarks.back().text;
                 read.remarks.pop_back();
             }
+            if (refusal->text.starts_with("no ") &&
+                contains(refusal->reason, "Graceful Restart command used is not valid"))
+                refusal->kind = Refusal::Kind::already_so;
             read.refusals.push_back(std::move(*refusal));
         } else if (has_any_of(entry, {"closing connection to", "state -> down : read returned EOF",
                                       "state -> down : unexpected read error", "Received signal "})) {
             read.has_crashed = true;
-        } else if (const auto reason = reason_for_transaction(entry)) {
+        } else if (const auto reason = reason_for_transaction(entry);
+                   reason && !reason->ends_with("error(s):")) {
             read.remarks.push_back({one_line(*reason), true, true});
             follows_failure = false;
+        } else if (entry.starts_with("YANG path: ") && !read.remarks.empty()) {
+            read.remarks.back().text += " At " + one_line(split(split(entry, '/').back(), '"').front());
         } else if (contains(entry, "restart all process") && contains(entry, "non-zero status")) {
             read.has_failed = true;
         } else if (entry.empty() || is_log_entry(entry) || is_progress(entry) || is_advice(entry) ||

@@ -30,6 +30,23 @@ std::set<std::string> telling_words(std::string_view text) {
     return telling;
 }
 
+// Those that have the most words in common with the remark, if any has one.
+std::vector<const Statement*> named_by(const Remark& remark, const std::vector<const Statement*>& among) {
+    const auto said = telling_words(remark.text);
+    std::vector<const Statement*> best;
+    std::ptrdiff_t most = 1;
+    for (const auto* suspect : among) {
+        const auto shared = std::ranges::count_if(telling_words(suspect->text),
+                                                  [&](auto& word) { return said.contains(word); });
+        if (shared > most)
+            best.clear();
+        if (shared >= most)
+            best.push_back(suspect);
+        most = std::max(most, shared);
+    }
+    return best;
+}
+
 class RejectionFinder {
 public:
     RejectionFinder(const ConfigFile& file, const std::vector<Absence>& absences)
@@ -41,8 +58,7 @@ public:
         if (errors_.empty() && log.has_crashed)
             add(0, "FRR rejected part of the file", "a daemon died while it was loading");
         note_certain_absences();
-        if (errors_.empty() && log.has_failed &&
-            std::ranges::count(log.refusals, Kind::log_file, &Refusal::kind) == 0)
+        if (errors_.empty() && log.has_failed && std::ranges::none_of(log.refusals, &Refusal::is_harmless))
             add(0, "FRR rejected part of the file", "it gives no line and no reason");
         std::ranges::stable_sort(errors_, {}, &BootError::line);
         return std::move(errors_);
@@ -86,7 +102,7 @@ private:
             const auto hint = module_hint(refusal);
             const auto same_module = std::ranges::find(errors_, hint, &BootError::cause);
             // FRR 10 reports a line once for each daemon.
-            if (explained_.contains(refusal.line) || refusal.kind == Kind::log_file)
+            if (explained_.contains(refusal.line) || refusal.is_harmless())
                 continue;
             if (statement == statements_.end()) {
                 reject(refusal.line, refusal.text, refusal.reason);
@@ -133,24 +149,6 @@ private:
             if (!explained_.contains(absence.statement.line))
                 found.push_back(&absence.statement);
         return found;
-    }
-
-    // Those that have the most words in common with the remark, if any has one.
-    static std::vector<const Statement*> named_by(const Remark& remark,
-                                                  const std::vector<const Statement*>& among) {
-        const auto said = telling_words(remark.text);
-        std::vector<const Statement*> best;
-        std::ptrdiff_t most = 1;
-        for (const auto* suspect : among) {
-            const auto shared = std::ranges::count_if(telling_words(suspect->text),
-                                                      [&](auto& word) { return said.contains(word); });
-            if (shared > most)
-                best.clear();
-            if (shared >= most)
-                best.push_back(suspect);
-            most = std::max(most, shared);
-        }
-        return best;
     }
 
     // A remark gives no line, but the line that it is about is not in the running configuration.
@@ -225,6 +223,32 @@ private:
 };
 
 } // namespace
+
+// ... error [validation] ... xpath [/frr-route-map:lib/route-map[name='IN']/entry[sequence='20']/exit-policy]
+std::vector<Refusal> route_map_refusals(const ConfigFile& file, std::string_view daemon_log) {
+    std::vector<Refusal> refusals;
+    for (const auto entry : lines(daemon_log)) {
+        const auto parts = split(entry, '\'');
+        if (parts.size() < 5 || !contains(parts[0], "error processing") ||
+            !parts[0].ends_with("route-map[name="))
+            continue;
+        const auto message = entry.find("message: ");
+        const auto subject =
+            entry.substr(0, message).substr(static_cast<std::size_t>(parts[4].data() - entry.data()));
+        std::vector<const Statement*> in_entry;
+        for (const auto& statement : file.statements)
+            if (const auto block = words(statement.section);
+                block.size() == 4 && block[0] == "route-map" && block[1] == parts[1] && block[3] == parts[3])
+                in_entry.push_back(&statement);
+        const auto spelled =
+            replace_all(replace_all(replace_all(subject, "exit-policy", "on-match"), ":", " "), "/", " ");
+        if (const auto named = named_by({spelled}, in_entry); named.size() == 1)
+            refusals.push_back({named[0]->line, Refusal::Kind::refused, named[0]->text,
+                                message == std::string_view::npos ? "it is not valid in this entry"
+                                                                  : one_line(split(entry, '%').back())});
+    }
+    return refusals;
+}
 
 BootErrors find_rejections(const ConfigFile& file, const LoadLog& log, const std::vector<Absence>& absences) {
     return RejectionFinder(file, absences).find(log);

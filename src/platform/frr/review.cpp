@@ -121,7 +121,12 @@ BootFindings review_integrated_config(const Node& node, std::string_view printed
     const auto file = load_config_file(node, std::string(config_file));
     auto log = read_load_log(printed);
     BootFindings findings{take_vtysh_conf_refusals(node, log)};
-    findings.add(findings_in(file, log, running.lacks(file)));
+    const auto absences = running.lacks(file);
+    if (!find_rejections(file, log, absences).empty()) {
+        const auto& logged = script.run(Command::shell("grep -h 'error processing' " + boot_log_of("*")));
+        std::ranges::move(route_map_refusals(file, logged.output), std::back_inserter(log.refusals));
+    }
+    findings.add(findings_in(file, log, absences));
     for (const auto& daemon : daemon_names()) {
         const auto beside = load_config_file(node, config_file_of(daemon));
         if (!beside.statements.empty() && !is_named_in_commands(node, beside.path) &&

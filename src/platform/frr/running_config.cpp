@@ -80,6 +80,46 @@ std::vector<const Statement*> still_wanted(const Statements& written) {
     return wanted;
 }
 
+struct NumberedEntry {
+    std::string list;
+    std::uint64_t sequence = 0;
+};
+
+std::optional<NumberedEntry> numbered_entry(const Statement& statement) {
+    const auto at = statement.text.find(" seq ");
+    if (at == std::string::npos || !statement.is_top_level)
+        return std::nullopt;
+    const auto sequence = to_number<std::uint64_t>(words(std::string_view(statement.text).substr(at)).at(1));
+    return sequence ? std::optional(NumberedEntry{statement.text.substr(0, at), *sequence}) : std::nullopt;
+}
+
+/// FRR drops an entry that a list already has, even one that is meant to come before others.
+class RunningLists {
+public:
+    explicit RunningLists(const Statements& running) {
+        for (const auto& statement : running) {
+            if (const auto entry = numbered_entry(statement)) {
+                sequences_[entry->list].insert(entry->sequence);
+                places_.emplace(as_printed(statement), entry->sequence);
+            }
+        }
+    }
+
+    bool has_later_instead(const Statement& written) const {
+        const auto entry = numbered_entry(written);
+        if (!entry)
+            return false;
+        const auto& sequences = or_empty(sequences_, entry->list);
+        const auto next = sequences.lower_bound(entry->sequence);
+        return next != sequences.end() && *next != entry->sequence &&
+               *next < or_empty(places_, as_printed(written));
+    }
+
+private:
+    std::map<std::string, std::set<std::uint64_t>> sequences_;
+    std::map<Strings, std::uint64_t> places_;
+};
+
 } // namespace
 
 std::vector<Absence> absent_from(const Statements& running, const Statements& written) {
@@ -94,7 +134,12 @@ std::vector<Absence> absent_from(const Statements& running, const Statements& wr
         written_in[as_printed(*statement)].insert(statement->section);
 
     std::vector<Absence> absences;
+    const RunningLists lists(running);
     for (const auto* statement : wanted) {
+        if (lists.has_later_instead(*statement)) {
+            absences.push_back({*statement, true});
+            continue;
+        }
         const auto printed = as_printed(*statement);
         const auto& sections = shown_in[printed];
         // FRR may name a section otherwise, or put the line in another, so it is enough that the numbers

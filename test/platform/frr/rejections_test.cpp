@@ -97,6 +97,25 @@ BOOST_AUTO_TEST_CASE(a_line_that_runs_in_another_address_family_is_still_missed)
                "f:5: FRR rejected 'import vrf red' (No such vrf)");
 }
 
+BOOST_AUTO_TEST_CASE(a_duplicate_entry_is_missed_only_if_it_was_to_come_before_another) {
+    const std::string running =
+        "ip prefix-list A seq 10 permit 0.0.0.0/0 le 24\nip prefix-list A seq 20 deny 10.0.0.0/8\n";
+    EXPECT_CONTAINS(rejected(running + "ip prefix-list A seq 5 deny 10.0.0.0/8\n", "", running), "f:3: ");
+    for (const auto* sequence : {"15", "25"})
+        BOOST_TEST(rejected(fmt::format("{}ip prefix-list A seq {} deny 10.0.0.0/8\n", running, sequence), "",
+                            running) == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_complaint_about_a_line_that_is_in_effect_is_no_error) {
+    BOOST_TEST(rejected("ip pim rp 10.0.0.1\n", "No Path to RP address specified: 10.0.0.1\n") == "");
+    BOOST_TEST(rejected("router bgp 1\n no bgp graceful-restart\n",
+                        R"(% The Graceful Restart command used is not valid at this moment.
+line 2: Failure to communicate[13] to bgpd, line:  no bgp graceful-restart
+Configuration file[/etc/frr/frr.conf] processing failure: 13
+)",
+                        "router bgp 1\n") == "");
+}
+
 BOOST_AUTO_TEST_CASE(a_failed_transaction_is_one_error) {
     constexpr std::string_view reason =
         "Invalid prefix range for 10.0.0.0/16: Make sure that mask length <= ge <= le";

@@ -10,6 +10,7 @@ struct Refusal {
         refused,
         unknown,
         log_file,           ///< A log that cannot be opened, which has no bearing on the network.
+        already_so,         ///< It turns off what is off.
         unknown_to_daemon,  ///< vtysh knows it, and the daemon does not.
         after_configuration ///< An `exit` too many has ended the configuration.
     };
@@ -17,6 +18,7 @@ struct Refusal {
     Kind kind = Kind::refused;
     std::string text, reason;
 
+    bool is_harmless() const { return kind == Kind::log_file || kind == Kind::already_so; }
     bool operator==(const Refusal&) const = default;
 };
 

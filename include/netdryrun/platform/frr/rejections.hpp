@@ -11,4 +11,7 @@ namespace netdryrun::platform::frr {
 /// lacks. Each cause is one error, which holds the lines that were lost with it.
 BootErrors find_rejections(const ConfigFile& file, const LoadLog& log, const std::vector<Absence>& absences);
 
+/// The refused lines of route maps, which only a daemon's own log tells.
+std::vector<Refusal> route_map_refusals(const ConfigFile& file, std::string_view daemon_log);
+
 } // namespace netdryrun::platform::frr
