@@ -145,6 +145,12 @@ private:
             add_family(instance, channel, address, neighbor.families[channel + "-unicast"]);
     }
 
+    // As in `import limit 50 action warn`.
+    bool only_warns(const Options& options, std::string_view opening) const {
+        const auto* statement = options.find(opening);
+        return statement && document_.at(statement->head_end - 1) == "warn";
+    }
+
     void add_family(const Instance& instance, const std::string& channel, const std::string& address,
                     net::Settings& settings) {
         const auto& options = instance.channels.at(channel);
@@ -156,7 +162,8 @@ private:
                                                {"receive limit", Setting::prefix_limit},
                                                {"import limit", Setting::prefix_limit},
                                                {"export limit", Setting::sent_prefix_limit}})
-            reading_.copy(options, opening, settings, setting);
+            if (!only_warns(options, opening))
+                reading_.copy(options, opening, settings, setting);
         for (const bool is_import : {true, false}) {
             const auto chain = chain_of(instance, channel, is_import);
             const auto name = fmt::format("{} {} policy in protocol {}", channel,

@@ -101,6 +101,20 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_known_is_a_doubt) {
     BOOST_TEST(outcome(rejected_anyway, "10.0.0.2", "10.0.0.0/8") == "rejects 2");
 }
 
+BOOST_AUTO_TEST_CASE(a_limit_that_only_warns_is_none) {
+    const auto is_limited = [](std::string_view action) {
+        const auto config = parsed(fmt::format(
+            "protocol bgp p {{ local as 1; neighbor 10.0.0.2 as 2; ipv4 {{ import limit 5 action {}; }}; }}",
+            action));
+        return config.bgp.at("default")
+                   .neighbors.at("10.0.0.2")
+                   .families.at("ipv4-unicast")
+                   .find(net::Setting::prefix_limit) != nullptr;
+    };
+    BOOST_TEST(is_limited("restart"));
+    BOOST_TEST(!is_limited("warn"));
+}
+
 BOOST_AUTO_TEST_CASE(templates_includes_and_pipes_are_followed) {
     const auto lab =
         topology::load(test::source_folder() / "test/platform/bird/recorded/lab/topology.clab.yml");
