@@ -206,6 +206,7 @@ def test_a_port_is_blocked_only_if_it_is_on_every_equal_cost_path(netns, filteri
                      *(check("connect", "h1", target="172.16.4.9", port=port, protocol=protocol, expect="failure")
                        for protocol, port in [("tcp", 23), ("udp", 69)]), options=["--soak", 0])
     assert [each["passed"] for each in result.report["checks"]] == [True, len(filtering) == 2, len(filtering) == 2]
+    assert result.warnings("one_path_tried") == []
     assert {each["why"]["node"] for each in result.report["checks"] if not each["passed"]} == {"r2", "r3"} - {*filtering}
 
 
@@ -248,6 +249,21 @@ def fabric(lab):
                 f"ip link set dev vx{vni} master br{vni} {'down' if vni == 200 else 'up'}", f"ip link set dev br{vni} up")]
     lab.link("r1:spare", "r2:spare")
     return lab
+
+
+@pytest.mark.long_in_containers
+def test_a_vtep_that_gets_no_broadcasts_does_not_count(lab):
+    lab.bgp((1, 2)).configure(1, "route-map HOSTS-ONLY permit 10\n match evpn route-type macip\nexit")
+    for n, peer in (1, 2), (2, 1):
+        lab.configure_bgp(n, "address-family l2vpn evpn", f"neighbor 10.0.12.{peer} activate", "advertise-all-vni", "advertise-svi-ip",
+                          *["neighbor 10.0.12.2 route-map HOSTS-ONLY in"] * (n == 1), "exit-address-family")
+        lab.nodes[f"r{n}"]["exec"] = ["ip link add br100 type bridge", f"ip link add vx type vxlan id 100 local 192.168.{n}.1 dstport 4789",
+                                      "ip link set dev vx master br100 up", "ip link set dev br100 up", f"ip address add 172.16.0.{n}/24 dev br100"]
+    is_listed = check("command", "r1", run="vtysh -c 'show evpn vni 100'", contains="192.168.2.1 flood: -")
+    result = lab.run(is_listed, check("evpn", "r2", vni=100, remote_vteps=["192.168.1.1"]),
+                     check("evpn", "r1", vni=100, remote_vteps=["192.168.2.1"], timeout=20))
+    assert [each["passed"] for each in result.report["checks"]] == [True, True, False]
+    assert result.report["checks"][2]["why"]["node"] == "r1"
 
 
 @pytest.mark.long_in_containers

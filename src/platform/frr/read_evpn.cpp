@@ -16,6 +16,23 @@ Json evpn_answer(const Reply& reply) {
     return reply.status == 0 && trim(reply.output).empty() ? Json() : Json::of(reply);
 }
 
+// A VTEP that is known only by its hosts' addresses has "-" for its way of flooding. It gets no broadcasts.
+bool is_flooded_to(std::string_view way) {
+    return way != "-";
+}
+
+// "  10.0.0.2 flood: HER". FRR 8 has that only in its text.
+void drop_unflooded(const Reply& text, net::Vni& vni) {
+    std::set<net::Address> flooded;
+    if (!contains(text.output, "Number of MACs"))
+        throw Unready("{}", text.complaint());
+    for (const auto line : lines(text.output))
+        if (const auto parts = words(line);
+            parts.size() == 3 && parts[1] == "flood:" && is_flooded_to(parts[2]))
+            flooded.insert(net::Address::parse(parts[0]).value_or(net::Address()));
+    std::erase_if(vni.remote_vteps, [&](const net::Address& vtep) { return !flooded.contains(vtep); });
+}
+
 net::Vni layer_2_vni(Json entry, const net::Ports& ports) {
     net::Vni vni;
     const auto interface = entry["vxlanInterface"].text();
@@ -30,7 +47,8 @@ net::Vni layer_2_vni(Json entry, const net::Ports& ports) {
     else if (count.number().value_or(0) != entry["remoteVteps"].items().size())
         not_understood("the remote VTEPs are not listed");
     for (const auto vtep : entry["remoteVteps"].items())
-        vni.remote_vteps.insert(vtep_in(vtep.at("ip")));
+        if (is_flooded_to(vtep["flood"].text()))
+            vni.remote_vteps.insert(vtep_in(vtep.at("ip")));
     return vni;
 }
 
@@ -110,9 +128,13 @@ bool Reader::operator()(const net::VniQuery& query) {
         return next_hops != nullptr;
     }
     const auto ports = linux_host::read_ports(dialogue_);
-    if (ports)
-        state_.vnis[query.vni] = layer_2_vni(entry, *ports);
-    return ports.has_value();
+    const auto* text = entry["numRemoteVteps"].is_list() ? show("evpn vni {}", query.vni) : nullptr;
+    if (!ports || (!text && entry["numRemoteVteps"].is_list()))
+        return false;
+    auto& vni = state_.vnis[query.vni] = layer_2_vni(entry, *ports);
+    if (text)
+        drop_unflooded(*text, vni);
+    return true;
 }
 
 bool Reader::operator()(const net::AllVnisQuery& /*query*/) {
