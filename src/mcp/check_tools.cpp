@@ -85,8 +85,7 @@ Task<boost::json::object> validate(Call& call) {
     report.warnings = co_await process::on_thread(look_for_gaps);
     auto result = result_of(report, {});
     result["status"] = "valid";
-    // Of the fixed verdicts, this is the one that neither passes a change nor finds fault with it.
-    result["verdict"] = report::verdict_of(report::Status::inconclusive);
+    result["verdict"] = "FILES ARE VALID (no lab was booted, so the change is untested)";
     result["failed"] = 0;
     result["note"] = fmt::format(
         "The files are valid, with {}. No lab was booted, so the change is untested: call dry_run.",

@@ -104,7 +104,7 @@ def test_a_call_that_cannot_start_leaves_no_earlier_pass(netns, client):
 def test_a_failure_is_explained_and_stays_small(netns, client):
     netns.bgp((1, 2)).save(UP, *[route("r1", "192.168.2.0/24", present=False) for _ in range(2000)])
     valid = client.use("validate")
-    assert valid["status"] == "valid" and valid["verdict"].startswith("INCONCLUSIVE: ") and "DO NOT APPLY" not in json.dumps(valid)
+    assert valid["status"] == "valid" and "untested" in valid["verdict"] and "DO NOT APPLY" not in json.dumps(valid).upper()
     result = client.use("dry_run", path=".", keep_lab=True)
     assert (result["status"], result["passed"], result["failed"]) == ("failed", 1, 2000) and len(json.dumps(result)) < 12_000
     assert validate(json.loads(Path(result["evidence_file"]).read_text()), "report-v1.json")["summary"]["total"] == 2001
