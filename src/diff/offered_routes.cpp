@@ -112,6 +112,8 @@ OfferedRoutes RouteChooser::for_policy(const std::string& neighbor,
                  a_few(originated(is_v6, [&](auto number) { return number == receiver; }))) {
                 add("own", prefix);
                 add_part("own", prefix, prefix.length() + 1);
+                if (const int usual = longest_routable(is_v6); prefix.length() + 1 < usual)
+                    add_part("own", prefix, usual);
             }
         }
         const auto is_third_party = [&](auto number) {
