@@ -6,7 +6,6 @@
 
 #include <linux/filter.h>
 #include <netinet/icmp6.h>
-#include <netinet/ip_icmp.h>
 #include <netinet/tcp.h>
 
 namespace netdryrun::probe {
@@ -55,9 +54,25 @@ private:
     std::size_t info_size_ = 0;
 };
 
-Socket watch_port(int family, int protocol, const std::string& port) {
+void attach_filter(const Socket& socket, std::span<sock_filter> steps) {
+    const sock_fprog filter{static_cast<std::uint16_t>(steps.size()), steps.data()};
+    checked(setsockopt(socket.get(), SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter),
+            "set up a socket");
+}
+
+// A few large pings would fill its buffer.
+void admit_only_small(const Socket& socket) {
+    std::array<sock_filter, 4> steps{{
+        BPF_STMT(BPF_LD | BPF_LEN, 0),
+        BPF_JUMP(BPF_JMP | BPF_JGT, small_ping, 1, 0),
+        BPF_STMT(BPF_RET, UINT16_MAX),
+        BPF_STMT(BPF_RET, 0),
+    }};
+    attach_filter(socket, steps);
+}
+
+Socket open_watch(int family, int protocol) {
     Socket socket(family, SOCK_RAW | SOCK_NONBLOCK, protocol);
-    admit_only_port(socket, family == AF_INET6, static_cast<std::uint16_t>(std::stoi(port)));
     if (family == AF_INET6)
         socket.set(IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
     else
@@ -68,9 +83,14 @@ Socket watch_port(int family, int protocol, const std::string& port) {
 /// For one address family.
 struct Echo {
     Echo(int family, Options& options)
-        : udp(watch_port(family, IPPROTO_UDP, options["udp"])),
-          tcp(watch_port(family, IPPROTO_TCP, options["tcp"])),
-          icmp(family, SOCK_RAW | SOCK_NONBLOCK, family == AF_INET6 ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP) {}
+        : udp(open_watch(family, IPPROTO_UDP)), tcp(open_watch(family, IPPROTO_TCP)),
+          icmp(open_watch(family, family == AF_INET6 ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP)) {
+        const bool is_v6 = family == AF_INET6;
+        admit_only_port(udp, is_v6, static_cast<std::uint16_t>(std::stoi(options["udp"])));
+        admit_only_port(tcp, is_v6, static_cast<std::uint16_t>(std::stoi(options["tcp"])));
+        admit_only_type(icmp, is_v6, is_v6 ? ICMP6_ECHO_REQUEST : ICMP_ECHO);
+        admit_only_small(icmp);
+    }
 
     // Swapping both ends leaves the checksum right.
     void return_datagram() const {
@@ -84,23 +104,43 @@ struct Echo {
         arrival.answer(udp, packet_of(datagram));
     }
 
-    // With an empty ping reply, as a second segment would not pass a stateful filter.
-    void report_syn() const {
-        Arrival arrival(tcp);
-        const auto syn = header_at<tcphdr>(arrival.packet, 0);
-        if (syn.th_flags != TH_SYN || syn.th_win != sweep_mark)
+    void note_syns() {
+        Endpoint sender;
+        for (std::string packet; !(packet = receive_raw(tcp, sender)).empty();)
+            if (const auto syn = header_at<tcphdr>(packet, 0);
+                syn.th_flags == TH_SYN && syn.th_win == sweep_mark)
+                syns.insert(syn.th_seq);
+    }
+
+    // By a second, empty reply to a ping. A segment of our own would not pass a stateful filter.
+    void report_syn() {
+        Arrival arrival(icmp);
+        note_syns();
+        auto [reply, syn] = header_at<SweepPing>(arrival.packet, 0);
+        if (reply.type != (arrival.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO) || syns.erase(syn) == 0)
             return;
-        icmphdr reply{.type = static_cast<std::uint8_t>(arrival.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY)};
-        const auto ids = ntohl(syn.th_seq);
-        reply.un.echo = {static_cast<std::uint16_t>(ids >> 16U), static_cast<std::uint16_t>(ids)};
+        reply.type = arrival.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY;
+        reply.checksum = 0;
         reply.checksum = internet_checksum(packet_of(reply));
         arrival.answer(icmp, packet_of(reply));
     }
 
     Socket udp, tcp, icmp;
+    std::set<std::uint32_t> syns; ///< Those that are yet to be reported.
 };
 
 } // namespace
+
+void admit_only_type(const Socket& socket, bool is_v6, std::uint8_t type) {
+    constexpr int icmp_filter = 1; // Its header cannot be used beside those of the C library.
+    if (!is_v6)
+        return socket.set(SOL_RAW, icmp_filter, static_cast<int>(~(1U << type)));
+    icmp6_filter filter{};
+    ICMP6_FILTER_SETBLOCKALL(&filter);
+    ICMP6_FILTER_SETPASS(type, &filter);
+    checked(setsockopt(socket.get(), IPPROTO_ICMPV6, ICMP6_FILTER, &filter, sizeof filter),
+            "set up a socket");
+}
 
 void admit_only_port(const Socket& socket, bool is_v6, std::uint16_t port) {
     // Only in IPv4 does a raw socket's filter see the IP header.
@@ -112,9 +152,7 @@ void admit_only_port(const Socket& socket, bool is_v6, std::uint16_t port) {
         BPF_STMT(BPF_RET, UINT16_MAX),
         BPF_STMT(BPF_RET, 0),
     }};
-    const sock_fprog filter{steps.size(), steps.data()};
-    checked(setsockopt(socket.get(), SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter),
-            "set up a socket");
+    attach_filter(socket, steps);
 }
 
 std::string echo(Options& options) {
@@ -128,12 +166,12 @@ std::string echo(Options& options) {
         if (!Socket(socket(family, SOCK_DGRAM, 0)).is_open())
             continue;
         const auto& added = echoes.emplace_back(family, options);
-        entries.insert(entries.end(), {{added.udp.get(), POLLIN, 0}, {added.tcp.get(), POLLIN, 0}});
+        entries.insert(entries.end(), {{added.udp.get(), POLLIN, 0}, {added.icmp.get(), POLLIN, 0}});
     }
     if (!go_into_background())
         return Answer().str();
     while (poll(entries.data(), entries.size(), -1) > 0) {
-        for (const auto& each : echoes) {
+        for (auto& each : echoes) {
             each.return_datagram();
             each.report_syn();
         }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <netinet/in.h>
+#include <netinet/ip_icmp.h>
 #include <netinet/udp.h>
 #include <poll.h>
 #include <sys/un.h>
@@ -116,12 +117,22 @@ bool go_into_background();
 /// as its window.
 inline constexpr std::uint16_t sweep_port = 61443, sweep_mark = 0xd7d7;
 
+/// The size of the whole IP packet of a flow's first ping.
+inline constexpr std::size_t small_ping = 100;
+
+struct SweepPing {
+    icmphdr header;
+    std::uint32_t syn; ///< The sequence number of its flow's SYN, as that has it.
+};
+
 struct SweepDatagram {
     udphdr header;
     std::uint16_t mark, sweep, flow;
     std::array<char, sizeof(in6_addr)> target; ///< Where it was sent, whatever NAT makes of that.
 };
 
+/// For a raw ICMP socket.
+void admit_only_type(const Socket& socket, bool is_v6, std::uint8_t type);
 /// For a raw UDP or TCP socket, by where packets go to.
 void admit_only_port(const Socket& socket, bool is_v6, std::uint16_t port);
 

@@ -19,7 +19,6 @@ namespace {
 // be just replacing the route.
 constexpr int tries = 3;
 constexpr auto wait_after_try = 300ms;
-constexpr std::size_t small_ping = 100;
 // In place of a size. A filter on the way can answer a SYN too, so its target's echo reports its arrival.
 constexpr std::size_t tcp_opening = 0, tcp_arrival = 1, udp_datagram = 2;
 
@@ -31,18 +30,6 @@ std::vector<std::string> items_of(const std::string& list) {
     return items;
 }
 
-// The other nodes' requests, which come at the same time, would crowd them out of its buffer.
-void admit_only_replies(const Socket& socket, bool is_v6) {
-    constexpr int icmp_filter = 1; // Its header cannot be used beside those of the C library.
-    if (!is_v6)
-        return socket.set(SOL_RAW, icmp_filter, static_cast<int>(~(1U << ICMP_ECHOREPLY)));
-    icmp6_filter filter{};
-    ICMP6_FILTER_SETBLOCKALL(&filter);
-    ICMP6_FILTER_SETPASS(ICMP6_ECHO_REPLY, &filter);
-    checked(setsockopt(socket.get(), IPPROTO_ICMPV6, ICMP6_FILTER, &filter, sizeof filter),
-            "set up a socket");
-}
-
 struct SweptFlow {
     Endpoint source, target;
     std::set<std::size_t> awaited, answered;
@@ -50,7 +37,7 @@ struct SweptFlow {
     std::size_t ip_header() const { return target.is_v6() ? 40 : 20; }
     int icmp() const { return target.is_v6() ? int{IPPROTO_ICMPV6} : IPPROTO_ICMP; }
     int protocol_of(std::size_t size) const {
-        return size <= tcp_arrival ? IPPROTO_TCP : size == udp_datagram ? IPPROTO_UDP : icmp();
+        return size == tcp_opening ? IPPROTO_TCP : size == udp_datagram ? IPPROTO_UDP : icmp();
     }
 
     // The pseudo headers of both families add up alike.
@@ -102,8 +89,9 @@ private:
         forbid_fragments(socket, flow.source.is_v6());
         if (protocol == IPPROTO_UDP)
             admit_only_port(socket, flow.source.is_v6(), sweep_port);
-        else if (protocol != IPPROTO_TCP)
-            admit_only_replies(socket, flow.source.is_v6());
+        else if (protocol != IPPROTO_TCP) // Other nodes' requests would crowd the replies out of its buffer.
+            admit_only_type(socket, flow.source.is_v6(),
+                            flow.source.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY);
         if (bind(socket.get(), flow.source.raw(), flow.source.size()) == 0)
             entry->second = std::move(socket);
         else if (errno != EADDRNOTAVAIL)
@@ -111,8 +99,8 @@ private:
         return entry->second;
     }
 
-    // Each flow has its own, so that NAT need not change it.
-    std::uint16_t id_of(std::size_t flow) const { return static_cast<std::uint16_t>(id_ + flow); }
+    // A flow's SYN and its pings carry it.
+    std::uint32_t tag_of(std::uint16_t flow) const { return htonl(std::uint32_t{id_} << 16U | flow); }
 
     bool is_waiting() const {
         return std::ranges::any_of(flows_, [](const SweptFlow& flow) { return !flow.awaited.empty(); });
@@ -137,17 +125,18 @@ private:
         }
     }
 
-    // Pings first: to a stateful filter, the report of a SYN's arrival is a reply to one.
+    // The echo reports a SYN when the next ping comes.
     void send_awaited(std::uint16_t number) {
-        const auto awaited = flows_[number].awaited;
-        for (auto size = awaited.rbegin(); size != awaited.rend(); ++size)
-            if (*size != tcp_arrival || !awaited.contains(tcp_opening))
-                send(number, *size);
+        auto sizes = flows_[number].awaited;
+        if (sizes.erase(tcp_arrival) > 0)
+            sizes.insert({tcp_opening, small_ping});
+        for (const auto size : sizes)
+            send(number, size);
     }
 
     void send(std::uint16_t number, std::size_t size) {
         auto& flow = flows_[number];
-        const auto packet = size <= tcp_arrival    ? syn(flow, number)
+        const auto packet = size == tcp_opening    ? syn(flow, number)
                             : size == udp_datagram ? datagram(flow, number)
                                                    : echo_request(flow, number, size);
         const auto& socket = socket_for(flow, flow.protocol_of(size));
@@ -160,18 +149,19 @@ private:
     }
 
     std::string echo_request(const SweptFlow& flow, std::uint16_t number, std::size_t size) const {
-        icmphdr header{.type =
-                           static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)};
-        header.un.echo = {id_of(number), number};
-        header.checksum = internet_checksum(packet_of(header, size - flow.ip_header()));
-        return packet_of(header, size - flow.ip_header());
+        SweepPing ping{
+            {.type = static_cast<std::uint8_t>(flow.target.is_v6() ? ICMP6_ECHO_REQUEST : ICMP_ECHO)},
+            tag_of(number)};
+        ping.header.un.echo = {id_, number};
+        ping.header.checksum = internet_checksum(packet_of(ping, size - flow.ip_header()));
+        return packet_of(ping, size - flow.ip_header());
     }
 
     std::string syn(const SweptFlow& flow, std::uint16_t number) const {
         tcphdr header{};
         header.th_sport = htons(sweep_port);
         header.th_dport = htons(tcp_port_);
-        header.th_seq = htonl(std::uint32_t{id_of(number)} << 16U | number);
+        header.th_seq = tag_of(number);
         header.th_off = sizeof header / 4;
         header.th_flags = TH_SYN;
         header.th_win = sweep_mark;
@@ -208,14 +198,14 @@ private:
         if (protocol == IPPROTO_TCP) {
             const auto header = header_at<tcphdr>(packet, 0);
             const auto answered = ntohl(header.th_ack) - 1;
-            if (header.th_dport == htons(sweep_port) && answered >> 16U == id_of(answered & UINT16_MAX))
+            if (header.th_dport == htons(sweep_port) && answered >> 16U == id_)
                 credit(answered & UINT16_MAX, sender, tcp_opening);
         } else if (protocol == IPPROTO_UDP) {
             if (const auto datagram = header_at<SweepDatagram>(packet, 0); datagram.sweep == id_)
                 credit(datagram.flow, sender, udp_datagram);
         } else if (const auto header = header_at<icmphdr>(packet, 0);
                    header.type == (sender.is_v6() ? ICMP6_ECHO_REPLY : ICMP_ECHOREPLY) &&
-                   header.un.echo.id == id_of(header.un.echo.sequence)) {
+                   header.un.echo.id == id_) {
             credit(header.un.echo.sequence, sender,
                    packet.size() == sizeof header ? tcp_arrival : packet.size() + (sender.is_v6() ? 40 : 20));
         }
