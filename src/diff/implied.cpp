@@ -14,6 +14,8 @@ public:
                 continue;
             if (change.aspect == Aspect::appears || change.aspect == Aspect::disappears)
                 come_or_go_.insert(difference.prefix);
+            if (change.table.empty() && is_own_subnet(change.node, difference.prefix))
+                own_subnets_.emplace(change.node, difference.prefix);
             if (seen.insert(&change).second)
                 add_links(change, difference.prefix);
         }
@@ -23,12 +25,23 @@ public:
         const auto& change = *difference.change;
         if (change.aspect == Aspect::adjacency)
             return imply_adjacency(change);
+        if (change.table == net::KernelRouting::local &&
+            own_subnets_.contains({change.node, difference.prefix}))
+            return true;
         return !subject_of(change.aspect) && change.aspect != Aspect::loop &&
                after_.hosts.contains(change.node) && imply_host_route(change, difference.prefix);
     }
 
 private:
     using LinkUse = std::tuple<Place, std::string, std::string>; // With a protocol, and "up" or "down".
+
+    // A loopback's whole subnet is in the kernel's local table too.
+    bool is_own_subnet(const std::string& node, const net::Prefix& prefix) const {
+        return std::ranges::any_of(std::array{&before_, &after_}, [&](const Snapshot* side) {
+            return or_empty(side->node(node).kernel_routing.tables, net::KernelRouting::local)
+                .contains(prefix);
+        });
+    }
 
     void add_links(const Change& change, const net::Prefix& prefix) {
         const auto &was = before_.node(change.node).about(change.vrf, prefix).routes,
@@ -75,6 +88,7 @@ private:
 
     const Snapshot &before_, &after_;
     std::set<net::Prefix> come_or_go_;
+    std::set<std::pair<std::string, net::Prefix>> own_subnets_;
     std::set<LinkUse> links_;
 };
 

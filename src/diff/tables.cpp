@@ -89,12 +89,20 @@ net::Table without_own_addresses(net::Table table) {
     return table;
 }
 
-using Changes = std::vector<std::shared_ptr<const Change>>;
+// An IGP's route to a router's own subnet is never used, and moves with every cost.
+net::Routes without_idle_hops(net::Routes routes) {
+    const bool is_own = std::ranges::any_of(
+        routes, [](auto& route) { return route.active() && route.protocol == "connected"; });
+    for (auto& route : routes)
+        if (is_own && is_one_of(route.protocol, {"ospf", "ospf6", "isis"}))
+            route.next_hops.clear();
+    return routes;
+}
 
 class PrefixComparer {
 public:
     PrefixComparer(const Change& place, const net::PrefixState& before, const net::PrefixState& after,
-                   Changes& found)
+                   Differences& found)
         : place_(place), before_(before), after_(after), found_(found) {}
 
     void compare() {
@@ -109,12 +117,15 @@ public:
         }
         if (!before_.routes.empty() && !after_.routes.empty() &&
             unexplained(before_.routes) != unexplained(after_.routes))
-            add(Aspect::route, "", describe(before_.routes), describe(after_.routes));
+            add(Aspect::route, "", describe(before_.routes), describe(after_.routes),
+                without_idle_hops(before_.routes) == without_idle_hops(after_.routes) ? Note::harmless
+                                                                                      : Note::none);
     }
 
 private:
-    void add(Aspect aspect, std::string attribute, std::string before, std::string after) {
-        found_.push_back(std::make_shared<Change>(
+    void add(Aspect aspect, std::string attribute, std::string before, std::string after,
+             Note note = Note::none) {
+        auto change = std::make_shared<Change>(
             Change{aspect,
                    place_.node,
                    place_.vrf,
@@ -123,7 +134,8 @@ private:
                    std::move(before),
                    std::move(after),
                    place_.table,
-                   aspect == Aspect::route ? next_hops_in_use(after_.routes) : Strings()}));
+                   aspect == Aspect::route ? next_hops_in_use(after_.routes) : Strings()});
+        found_.push_back({.change = std::move(change), .note = note});
     }
 
     void compare_best_paths() {
@@ -173,7 +185,7 @@ private:
 
     const Change& place_;
     const net::PrefixState &before_, &after_;
-    Changes& found_;
+    Differences& found_;
     bool next_hop_changed_ = false;
 };
 
@@ -211,7 +223,7 @@ const net::Path* best_path(const Routers& routers, const std::string& node, cons
 // Prefixes share their states, so each pair of states is compared once.
 void compare_tables(const Change& place, const net::Table& before, const net::Table& after,
                     Differences& found) {
-    std::map<std::pair<const net::PrefixState*, const net::PrefixState*>, Changes> compared;
+    std::map<std::pair<const net::PrefixState*, const net::PrefixState*>, Differences> compared;
     const net::PrefixState absent;
     for (auto was = before.begin(), is = after.begin(); was != before.end() || is != after.end();) {
         const bool in_before = was != before.end() && (is == after.end() || was->first <= is->first);
@@ -222,8 +234,8 @@ void compare_tables(const Change& place, const net::Table& before, const net::Ta
         const auto [known, is_new] = compared.try_emplace({&old_state, &new_state});
         if (is_new && old_state != new_state)
             PrefixComparer(place, old_state, new_state, known->second).compare();
-        for (const auto& change : known->second)
-            found.push_back({change, prefix});
+        for (const auto& difference : known->second)
+            found.emplace_back(difference).prefix = prefix;
     }
 }
 

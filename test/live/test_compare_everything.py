@@ -56,6 +56,27 @@ def test_safeguards_adjacencies_tables_and_rules_with_their_lines(netns):
     assert passes_with_its_draft(netns)
 
 
+def test_a_new_subnet_on_a_loopback_needs_one_line_of_intent(netns):
+    before, after = sides(netns, (1, 2))
+    after.configure(1, "interface lo\n ip address 172.16.1.1/24")
+    after.configure_bgp(1, "network 172.16.1.0/24")
+    netns.write("intent.yml", "intent: [{prefix: 172.16.1.0/24, appears_on: [r1, r2]}]\n")
+    assert compare_sides(netns, before, after, "--intent", "intent.yml", *ONCE)["status"] == "passed"
+
+
+def test_the_cost_of_an_unused_link_changes_nothing(netns):
+    before, after = sides(netns, (1, 2))
+    for side, cost in (before, 15), (after, 200):
+        side.link("r1:spare", "r2:spare")
+        for n in 1, 2:
+            side.write(f"r{n}/daemons", "bgpd=yes\nospfd=yes\n")
+            side.configure(n, f"interface to{3 - n}\n ip ospf area 0\n ip ospf network point-to-point\n ip ospf cost 10\n"
+                              f"interface spare\n ip address 10.0.99.{n}/24\n ip ospf area 0\n ip ospf network point-to-point\n"
+                              f" ip ospf cost {cost if n == 1 else 15}\nrouter ospf")
+    document = compare_sides(netns, before, after, *ONCE)
+    assert document["status"] == "passed" and [note["summary"] for note in document["notes"]] == ["the route to 10.0.99.0/24 changes on r1"]
+
+
 def test_authentication_without_a_key_is_no_safeguard(netns):
     before, after = sides(netns, (1, 2))
     for n in 1, 2:
@@ -104,6 +125,8 @@ def test_a_filter_that_lets_pings_pass(netns, rule, differences):
                       f"ip address add 2001:db8:{n}::2/64 dev eth1", f"ip route add default via 2001:db8:{n}::1")
         side.nodes["r1"]["exec"] = ["nft add table inet edge", "nft 'add chain inet edge transit { type filter hook forward priority 0; }'",
                                     "nft 'add chain inet edge arrival { type nat hook prerouting priority -100; }'",
+                                    "nft 'add chain inet edge exit { type nat hook postrouting priority 100; }'",
+                                    "nft add rule inet edge exit oifname to2 masquerade fully-random",
                                     "nft add rule inet edge transit ct state invalid drop"]
     after.nodes["r1"]["exec"].append(f"nft add rule inet edge {rule}")
     document = compare_sides(netns, before, after, *ONCE)
