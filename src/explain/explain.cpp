@@ -109,6 +109,8 @@ private:
         const auto delivery =
             follow_packet(inquiry_, {node_, vrf}, {.target = target, .source = traffic.source});
         const auto nodes = delivery.nodes();
+        if (delivery.loss && traffic.protocol == "icmp")
+            return dead_end("it does not get through now");
         if (delivery.loss)
             return delivery.loss->after("it is lost before any filter can be tested");
         for (const auto& witness : inquiry_.witnesses())

@@ -79,7 +79,8 @@ Pending<net::Kernel> read_kernel(const net::KernelQuery& query, Dialogue& dialog
 
 Pending<bool> spread_flows(Dialogue& dialogue) {
     constexpr auto script = R"(f=/proc/sys/net/ipv4/fib_multipath_hash_policy
-read -r policy <$f && { [ "$policy" != 0 ] || echo 1 >$f; } || ip route show table all | grep -m 1 nexthop)";
+read -r policy <$f
+[ "$policy" != 0 ] || echo 1 >$f || ip route show table all | grep -m 1 nexthop)";
     const auto* reply = dialogue.ask(Command::shell(script), Dialogue::Role::overview);
     return reply ? Pending<bool>(!reply->output.empty()) : std::nullopt;
 }
