@@ -25,9 +25,9 @@ IdleCounter::~IdleCounter() {
 }
 
 // Takes the place of the C library's. Asio waits for events here and nowhere else, and has no hook for that.
-extern "C" int epoll_wait(int set, epoll_event* events, int most, int milliseconds) {
+extern "C" int epoll_wait(int epfd, epoll_event* events, int maxevents, int timeout) {
     step_idle_counts();
-    const int ready = epoll_pwait(set, events, most, milliseconds, nullptr);
+    const int ready = epoll_pwait(epfd, events, maxevents, timeout, nullptr);
     step_idle_counts();
     return ready;
 }

@@ -37,32 +37,23 @@ bool is_progress(std::string_view entry) {
                               "watchfrr_options"});
 }
 
-// What FRR says of a line that it has taken.
+// What FRR says while it awaits something: a line further down, a route, or a lock that vtysh tries again
+// for.
+bool tells_of_waiting(std::string_view entry) {
+    return has_any_of(entry, {"The route-map '", "No Path to RP", "dependent config not fully available",
+                              "to take effect", "will take effect only", "Changes will be applied",
+                              "datastore locked by another session"});
+}
+
+// What else it says of a line that it has taken.
 bool is_advice(std::string_view entry) {
     return entry.starts_with("can't open logfile") || // vtysh goes on to give the line.
-           contains(entry, "The route-map '") ||      // It may be defined further down.
-           has_any_of(entry, {"deprecated",
-                              "on an interface instead",
-                              "to take effect",
-                              "will take effect only",
-                              "Reference bandwidth is changed",
-                              "ensure reference bandwidth",
-                              "cho mode works",
-                              "nothing to do here",
-                              "debugging is o",
-                              "Successfully added",
-                              " pacing",
-                              "Changes will be applied",
-                              "forget to save",
-                              "larger than 1/3 of the holdtime",
-                              "Automatically reducing",
-                              "Enabled PIM SM",
-                              "Same network configuration exists",
-                              "this version can advertise",
-                              "dependent config not fully available",
-                              "implement default-originate for IPv6",
-                              "so use with care",
-                              "No Path to RP"});
+           has_any_of(entry, {"deprecated", "on an interface instead", "Reference bandwidth is changed",
+                              "ensure reference bandwidth", "cho mode works", "nothing to do here",
+                              "debugging is o", "Successfully added", " pacing", "forget to save",
+                              "larger than 1/3 of the holdtime", "Automatically reducing", "Enabled PIM SM",
+                              "Same network configuration exists", "this version can advertise",
+                              "implement default-originate for IPv6", "so use with care"});
 }
 
 bool tells_of_failure(std::string_view entry) {
@@ -163,8 +154,8 @@ LoadLog read_load_log(std::string_view log) {
             read.remarks.back().text += " At " + one_line(split(split(entry, '/').back(), '"').front());
         } else if (contains(entry, "restart all process") && contains(entry, "non-zero status")) {
             read.has_failed = true;
-        } else if (entry.empty() || is_log_entry(entry) || is_progress(entry) || is_advice(entry) ||
-                   frames_reason(entry)) {
+        } else if (entry.empty() || is_log_entry(entry) || is_progress(entry) || tells_of_waiting(entry) ||
+                   is_advice(entry) || frames_reason(entry)) {
             continue;
         } else if (has_any_of(entry, {"% Configuration failed", "% Failed to edit", "processing failure"})) {
             read.has_failed = true;

@@ -54,6 +54,7 @@ Cannot stop zebra: pid file not found
 Configuration file[/etc/frr/frr.conf] processing failure: 11
 [47|ospfd] sending configuration
 Waiting for children to finish applying config...
+% Can't enter config; running datastore locked by another session
 The route-map 'later' does not exist.
 Graceful restart configuration changed, reset all peers to take effect
 This command is deprecated, because it is not VRF-aware.
