@@ -170,6 +170,7 @@ def test_a_log_that_cannot_be_read_is_an_error(standin):
     assert "r1: cannot read its log" in standin.run(HAS_STATIC).report["error"]
 
 
+@pytest.mark.long
 def test_a_link_is_cut_and_restored_by_its_alias_and_with_busybox(docker):
     docker.router("r1", STATIC, exec=["ip addr add 10.0.0.1/24 dev ethernet-1-1", "ip addr add 10.0.1.1/24 dev eth2"])
     docker.router("h1", "", exec=["ip addr add 10.0.0.2/24 dev eth1", "ip addr add 10.0.1.2/24 dev eth2", "ip route add 10.7.0.0/16 via 10.0.1.1",

@@ -210,6 +210,7 @@ def test_a_port_is_blocked_only_if_it_is_on_every_equal_cost_path(netns, filteri
     assert {each["why"]["node"] for each in result.report["checks"] if not each["passed"]} == {"r2", "r3"} - {*filtering}
 
 
+@pytest.mark.long
 def test_scenarios_match_sessions_too_and_hosts_need_only_busybox(netns):
     lab = netns.bgp((1, 2), (1, 3), (2, 3))
     host(lab, "h", "ip addr add 172.16.3.9/24 dev eth1", "ip route add 0.0.0.0/1 via 172.16.3.1",

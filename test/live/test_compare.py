@@ -51,6 +51,7 @@ def test_a_refactor_that_redistributes_links_is_caught_and_its_draft_passes(lab)
     assert compare(lab, "before", "after", "--intent", "intent.yml")["status"] == "passed"
 
 
+@pytest.mark.long
 @pytest.mark.long_in_containers
 def test_ties_and_generated_addresses_are_no_difference(lab):
     before, after = sides(lab, (1, 2), (2, 3), (3, 4), (1, 4))
@@ -64,6 +65,7 @@ def test_ties_and_generated_addresses_are_no_difference(lab):
     assert document["status"] == "passed" and not document["identical_files"]
 
 
+@pytest.mark.long
 def test_a_configured_link_local_next_hop_is_a_difference(netns):
     before, after = sides(netns, (1, 2))
     before.configure(1, "ipv6 route 2001:db8::/32 fe80::1 to2")

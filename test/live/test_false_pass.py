@@ -52,6 +52,7 @@ def test_the_files_that_mgmtd_reads_from_frr_9_are_judged_like_the_others(netns)
         assert error.startswith("r1: staticd.conf") and "zebra.conf" not in error
 
 
+@pytest.mark.long_in_containers
 def test_a_failed_exec_is_an_error_but_an_address_that_is_there_is_not(lab):
     lab.bgp((1, 2)).nodes["r1"]["exec"] = ["ip addr add 192.168.1.1/24 dev lo", "vtysh -c conf -c 'ip route 10.9.0.0/16 blackhole'"]
     assert lab.run(UP, route("r1", "10.9.0.0/16", protocol="static")).status == "passed"

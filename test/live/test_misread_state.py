@@ -1,10 +1,12 @@
 """State that is easy to misread, on real routers. Each check that must fail stands beside a twin that must pass."""
 
+import pytest
 from harness import bgp_route, ping, prefixes, route, session
 
 BRIEFLY = {"timeout": 4}
 
 
+@pytest.mark.long_in_containers
 def test_labels_aliases_zones_and_the_kernel(lab):
     lab.bgp((1, 2), (1, 3))
     for own, peer in (1, 3), (3, 1):

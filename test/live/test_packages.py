@@ -25,6 +25,7 @@ def complete(*words):
     return subprocess.check_output(["bash", "-c", script, "bash", PROGRAM, *words], cwd=ROOT, text=True).split()
 
 
+@pytest.mark.heavy
 def test_completion_and_the_man_page_know_every_command_and_option():
     assert complete("run", "--keep") == ["--keep", "--keep-on-failure"]
     assert complete("run", "--runtime", "n") == ["netns"]

@@ -27,6 +27,7 @@ def test_the_example_passes(lab):
     assert check["recovery_s"] > 0 if result.report["environment"]["clock"] == "real" else 0 <= check["recovery_s"] <= 1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("safeguard, failing", [("maximum-prefix 20", "the customer floods"), ("prefix-list CUSTOMER in", "the customer hijacks r2")])
 def test_the_example_fails_without_a_safeguard(netns, safeguard, failing):
     edit(netns.copy_example("frr-resilience"), "r1.conf", f"  neighbor 10.0.1.2 {safeguard}\n", "")
@@ -35,6 +36,7 @@ def test_the_example_fails_without_a_safeguard(netns, safeguard, failing):
     assert {check.get("scenario") for check in checks if not check["passed"]} == {failing}
 
 
+@pytest.mark.long
 def test_a_ring_survives_any_cut_and_a_chain_does_not(netns):
     each = {"link_down": "each", "checks": [{**REACH, "timeout": 10}]}
     ring = with_scenarios(netns.bgp(*RING), each).run(options=["--parallel", 3, "--keep-on-failure"])
@@ -83,6 +85,7 @@ def test_the_kernel_gets_back_the_next_hop_over_a_restored_link(netns):
     assert with_scenarios(netns, cut, later, checks=[UP]).run(options=["--soak", 0]).status == "passed"
 
 
+@pytest.mark.long
 def test_a_session_between_loopbacks_does_not_outlive_an_isolation(netns):
     netns.bgp((1, 2))
     for n in 1, 2:
@@ -150,6 +153,7 @@ def test_check_needs_consent_and_restores_the_lab_even_when_interrupted(netns):
     assert state() == before
 
 
+@pytest.mark.long
 def test_a_router_in_a_container_goes_down_and_comes_back(docker):
     frozen = {"type": "command", "node": "r2", "run": "cat /proc/[0-9]*/stat", "matches": r"\(watchfrr\) T"}
     assert with_scenarios(docker.bgp((1, 2)), {"node_down": "r2", "checks": [{**UP, "state": "down"}, frozen]}).run().status == "passed"

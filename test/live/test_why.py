@@ -1,5 +1,6 @@
 """Each lab has many faults at once, and every failure must be traced to its own."""
 
+import pytest
 from harness import bgp_route, ping, prefixes, route, session
 
 
@@ -22,6 +23,7 @@ def run(lab, cases, timeout):
     return result
 
 
+@pytest.mark.long_in_containers
 def test_faults_between_ases_are_traced_to_their_lines(lab):
     lab.bgp((1, 2), (2, 3), (2, 4), (2, 5), (2, 6))
     lab.configure(1, "".join(f"ip route 172.16.{n}.0/24 blackhole\n" for n in (1, 2, 4, 5, 6))
@@ -110,6 +112,7 @@ def test_the_innocent_end_of_a_session_is_not_blamed(netns):
     ], timeout=20)
 
 
+@pytest.mark.long
 def test_a_setting_that_leaves_isis_adjacencies_up_is_found(netns):
     lab, ring = netns, [(1, 2), (2, 4), (3, 4), (1, 3), (4, 5)]
     for n in range(1, 6):
