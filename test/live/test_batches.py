@@ -26,6 +26,7 @@ def run_batch(lab, *options, **keys):
     return status, {entry["config"]: entry["status"] for entry in summary_in(lab.folder / "out")["labs"]}
 
 
+@pytest.mark.long_in_containers
 def test_labs_of_one_name_or_one_topology_do_not_collide(lab):
     first = add_lab(lab, "a", UP)
     add_lab(lab, "b/deeper", UP, NEVER)

@@ -53,8 +53,8 @@ STYLES = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.heavy
 def test_the_limit_on_checks_is_the_same_in_every_style(netns, style):
     netns.bgp((1, 2)).save()
     start, check, separator, end = STYLES[style]

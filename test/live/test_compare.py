@@ -38,7 +38,7 @@ def test_the_corpus():
     subprocess.run([ROOT / "tools/score-corpus", "--only-compare", "--once"], env={**os.environ, "NETDRYRUN": PROGRAM}, check=True)
 
 
-@pytest.mark.long_in_containers
+@pytest.mark.long
 def test_a_refactor_that_redistributes_links_is_caught_and_its_draft_passes(lab):
     before, after = sides(lab, (1, 2), (2, 3))
     after.configure_bgp(3, "redistribute connected", family="ipv4")
@@ -95,6 +95,7 @@ def test_a_slow_igp_and_other_vrfs_are_awaited_and_read(netns):
     assert undeclared(compare_sides(netns, before, after)) == ["10.8.0.0/16 now reaches r1, r2", "10.7.0.0/24 in vrf red now reaches r1"]
 
 
+@pytest.mark.long
 def test_only_new_boot_errors_count_and_the_checks_of_after_must_pass(netns):
     before, after = sides(netns, (1, 2))
     before.configure(1, "old nonsense")
@@ -107,6 +108,7 @@ def test_only_new_boot_errors_count_and_the_checks_of_after_must_pass(netns):
     assert "new nonsense" in error and "old nonsense" not in error
 
 
+@pytest.mark.long
 def test_what_cannot_be_read_prevents_a_pass_unless_excluded(netns):
     before, after = sides(netns, (1, 2))
     for side in before, after:
@@ -181,7 +183,7 @@ def record(lab, *arguments):
     return status, output
 
 
-@pytest.mark.long_in_containers
+@pytest.mark.long
 def test_a_recorded_file_passes_and_then_catches_a_leak(lab):
     lab.bgp((1, 2), (2, 3)).save()
     assert record(lab, "lab.clab.yml")[0] == 0
@@ -199,6 +201,7 @@ def test_a_recorded_file_passes_and_then_catches_a_leak(lab):
     assert all("the session from r2 to 10.0.23.3 is" in text for text in (output, (lab.folder / "netdryrun.yml").read_text()))
 
 
+@pytest.mark.long
 def test_a_count_that_hangs_on_a_tie_is_recorded_as_a_range(netns):
     netns.bgp((1, 2), (2, 3), (3, 4), (1, 4)).save()
     assert record(netns)[0] == 0

@@ -145,6 +145,7 @@ def test_a_route_that_is_being_replaced_loses_no_flow(netns, gap, largest):
     assert netns.run(installs_the_probe, {"type": "command", "node": "h1", "run": sweep, "json": {"/flows/0/largest": largest}}).status == "passed"
 
 
+@pytest.mark.long
 def test_a_route_is_used_after_another_with_its_next_hop_is_deleted(netns):
     netns.link("h1:eth1", "h2:eth1")
     netns.host("h1", "ip address add 2001:db8::1/64 dev eth1 nodad", "sleep 3", "ip -6 nexthop add id 1 via 2001:db8::2 dev eth1",

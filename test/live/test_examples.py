@@ -34,12 +34,14 @@ def test_the_leak_fails_and_explains_itself(lab):
     assert '"protocol":"bgp"' in result.report["checks"][-1]["evidence"][0]["output"]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", ["frr-provider", "frr-evpn"])
 def test_the_larger_examples_pass(netns, name):
     result = netns.copy_example(name).run(options=["--soak", "0"])  # BFD leaves little idle time to skip.
     assert result.status == "passed" and not result.warns_about_the_lab
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(os.geteuid() != 0, reason="every test already runs as an ordinary user")
 def test_an_ordinary_user_can_run_keep_and_enter_a_lab():
     with tempfile.TemporaryDirectory() as name:

@@ -31,6 +31,7 @@ def test_a_line_refused_for_its_values_is_an_error(lab):
     assert "FRR rejected" in lab.run(UP).report["error"]
 
 
+@pytest.mark.long_in_containers
 def test_a_skipped_line_in_a_daemons_own_file_is_an_error(lab):
     lab.write("daemons", "bgpd=yes\n")
     lab.write("bgpd.conf", "router bgp 1\n nieghbor 10.0.0.1 remote-as 2\n")
@@ -40,6 +41,7 @@ def test_a_skipped_line_in_a_daemons_own_file_is_an_error(lab):
     assert "bgpd.conf:2: FRR rejected 'neighbor" in lab.run(UP).report["error"]
 
 
+@pytest.mark.long
 def test_the_files_that_mgmtd_reads_from_frr_9_are_judged_like_the_others(netns):
     netns.write("zebra.conf", "interface lo\n ip address 10.1.1.1/32\nip forwarding\n")
     netns.nodes["r1"] = {"binds": [f"{name}.conf:/etc/frr/{name}.conf" for name in ["zebra", "staticd"]]}

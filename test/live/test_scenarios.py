@@ -128,6 +128,7 @@ def test_scenarios_wait_for_the_main_checks(netns):
     assert result.verdicts[1] == "fail: not run: the main checks did not pass"
 
 
+@pytest.mark.long
 def test_check_needs_consent_and_restores_the_lab_even_when_interrupted(netns):
     netns.bgp(*RING).configure_bgp(3, "neighbor 10.0.23.2 maximum-prefix 10", family="ipv4")
     netns.nodes["r1"]["exec"] = ["ip addr add 2001:db8::1/64 dev to2 nodad", "ip route add 10.7.0.0/16 via 10.0.12.2",
@@ -191,6 +192,7 @@ def test_config_lines_and_communities_are_applied_and_taken_back(netns):
         assert verdict.startswith("fail") and reason in verdict
 
 
+@pytest.mark.long
 def test_a_lost_ecmp_member_is_blamed_on_its_scenario_and_a_tie_on_none(netns):
     netns.bgp((1, 2), (2, 3), (3, 4), (1, 4))
     far = ping("r1", "192.168.3.1", source="192.168.1.1")

@@ -37,6 +37,7 @@ def test_a_refused_line_is_found_in_the_second_start(slow):
     assert "FRR rejected 'neighbor 10.0.12.7 route-map X in'" in slow.run(UP).report["error"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("keys", [{"cmd": f"sh -c '{START_FRR}; sleep infinity'"}, {"cmd": "sleep infinity", "exec": [START_FRR]}],
                          ids=["cmd", "exec"])
 def test_a_start_of_the_labs_own_is_an_error_that_cannot_be_allowed(slow, keys):
@@ -45,6 +46,7 @@ def test_a_start_of_the_labs_own_is_an_error_that_cannot_be_allowed(slow, keys):
     assert error.startswith("r1: watchfrr stepped in") and "configuration may be lost" in error
 
 
+@pytest.mark.long
 def test_a_node_that_is_too_busy_to_answer_is_awaited(docker):
     docker.bgp((1, 2)).replace_program("r1", "cat", '''case $1 in /proc/*) mkdir /tmp/asked 2>/dev/null && sleep 35 ;; esac
         exec /usr/bin/cat "$@" ''')

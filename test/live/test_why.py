@@ -58,6 +58,7 @@ def test_faults_between_ases_are_traced_to_their_lines(lab):
     assert status == 0 and output.count("is used but not defined") == 1 and "route map MISSPELT" in output
 
 
+@pytest.mark.long
 def test_a_failure_is_followed_down_to_the_igp(netns):
     lab = netns
 
