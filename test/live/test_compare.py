@@ -52,7 +52,6 @@ def test_a_refactor_that_redistributes_links_is_caught_and_its_draft_passes(lab)
 
 
 @pytest.mark.long
-@pytest.mark.long_in_containers
 def test_ties_and_generated_addresses_are_no_difference(lab):
     before, after = sides(lab, (1, 2), (2, 3), (3, 4), (1, 4))
     for side, late in (before, 2), (after, 4):  # r1 hears of r3 from a different neighbor first.

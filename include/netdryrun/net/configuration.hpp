@@ -82,7 +82,7 @@ struct Configuration {
 
 /// "ipv4-unicast" or "ipv6-unicast"
 inline std::string family_of(const Prefix& prefix) {
-    return prefix.is_v6() ? "ipv6-unicast" : "ipv4-unicast";
+    return unicast_family(prefix.is_v6());
 }
 
 } // namespace netdryrun::net

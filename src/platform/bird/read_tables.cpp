@@ -1,5 +1,6 @@
 #include "netdryrun/platform/bird/reader.hpp"
 #include "netdryrun/platform/linux/line_listing.hpp"
+#include "netdryrun/platform/whole_tables.hpp"
 
 namespace netdryrun::platform::bird {
 namespace {
@@ -61,14 +62,10 @@ std::string excess_of(const Overview& router) {
 }
 
 std::set<std::string> unread_tables_of(const Overview& router) {
-    std::set<std::string> unread;
+    auto unread = other_families(router.sessions());
     for (const auto& protocol : router.protocols())
         if (protocol.vrf() != net::default_vrf)
             unread.insert("vrf-" + protocol.vrf());
-    for (const auto& session : router.sessions())
-        for (const auto& [name, family] : session.families)
-            if (family.negotiated && !net::is_unicast(name))
-                unread.insert(name);
     return unread;
 }
 

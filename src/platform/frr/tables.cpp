@@ -5,6 +5,7 @@
 #include "netdryrun/platform/frr/route_lookup.hpp"
 #include "netdryrun/platform/frr/vtysh.hpp"
 #include "netdryrun/platform/json_listing.hpp"
+#include "netdryrun/platform/whole_tables.hpp"
 
 #include <span>
 
@@ -213,14 +214,10 @@ struct DraftTables {
 };
 
 std::set<std::string> unread_tables(const net::Sessions& sessions, const net::NodeState& state) {
-    std::set<std::string> unread;
-    for (const auto& session : sessions) {
+    auto unread = other_families(sessions);
+    for (const auto& session : sessions)
         if (session.established() && !state.vrfs.contains(session.vrf))
             unread.insert("view-" + session.vrf);
-        for (const auto& [name, family] : session.families)
-            if (family.negotiated && !net::is_unicast(name))
-                unread.insert(name);
-    }
     return unread;
 }
 

@@ -48,15 +48,18 @@ Task<Strings> HealthyState::await_return(engine::LiveLab& lab, engine::RestTerms
             co_return changes;
         HealthyState now;
         co_await now.read(lab, std::move(rest), terms.unread);
-        if (const auto lost = lost_next_hops(snapshot_, now.snapshot_); !lost.empty() && !has_reinstalled) {
+        const auto compare = [&] { return changes_since(snapshot_, now.snapshot_); };
+        changes = co_await process::on_thread(compare);
+        std::map<std::string, net::Prefix> lost;
+        if (!changes.empty() && !has_reinstalled)
+            lost = lost_next_hops(snapshot_, now.snapshot_);
+        if (!lost.empty()) {
             for (const auto& entry : lost)
                 co_await reinstall_next_hops(lab, entry.first);
             has_reinstalled = true;
             terms.start = lab.now();
             continue;
         }
-        const auto compare = [&] { return changes_since(snapshot_, now.snapshot_); };
-        changes = co_await process::on_thread(compare);
         if (changes.empty())
             *this = std::move(now);
         if (changes.empty() || lab.now() >= terms.deadline)
